@@ -1,0 +1,3 @@
+module github.com/cldoctor/cldoctor
+
+go 1.26.0

@@ -1,0 +1,280 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/symbol"
+)
+
+// Value is what a parser knows about a stack slot or a register. The zero Value
+// is unknown, null or primitive, and nothing is ever concluded from it.
+type Value struct {
+	Type   symbol.Name
+	origin origin
+}
+
+// origin is a tag in the top bits above a RefID, a parameter or a constant's index.
+type origin uint32
+
+const (
+	fromRef origin = (iota + 1) << 29
+	fromParam
+	fromText
+	fromContainer // a platform method's result, on an object that the Ref yields
+	originTags    = origin(7 << 29)
+)
+
+func (o origin) tag() origin   { return o & originTags }
+func (o origin) index() uint32 { return uint32(o &^ originTags) }
+func (o origin) isRef() bool   { return o.tag() == fromRef || o.tag() == fromContainer }
+
+var (
+	objectClass = symbol.Of("java/lang/Object")
+	stringClass = symbol.Of("java/lang/String")
+	classClass  = symbol.Of("java/lang/Class")
+	throwable   = symbol.Of("java/lang/Throwable")
+	forName     = symbol.Of("forName")
+	loadClass   = symbol.Of("loadClass")
+	constructor = symbol.Of("<init>")
+)
+
+// Param is the value of a method's parameter, counted from zero without the receiver.
+func Param(index int, t symbol.Name) Value { return Value{t, fromParam | origin(index)} }
+
+// Text is a string constant, which Builder.Constant reads if it is ever needed.
+func Text(index uint32) Value { return Value{stringClass, fromText | origin(index)&^originTags} }
+
+// refState is what the Builder remembers about a Ref of its Pool.
+type refState struct {
+	signature *Signature
+	lastUse   uint32 // one past its position, counted over all classes
+	core      bool   // its owner is in java.*
+}
+
+// Builder turns the instructions of classes into Bodies that share one Pool. A
+// parser reports each method's instructions, calls EndMethod for every method,
+// with code or without, and then EndClass. It is for one goroutine.
+type Builder struct {
+	// Caught is what the handlers around the current instruction catch.
+	Caught Caught
+	// Constant returns the string constant behind a Text value.
+	Constant func(index uint32) string
+
+	pool       *Pool
+	ids        map[Ref]RefID
+	states     []refState
+	signatures map[symbol.Name]*Signature
+
+	uses        []Use
+	ends        []uint32
+	flows       []Flow
+	earlierUses uint32 // of finished classes
+	methodStart uint32
+}
+
+// NewBuilder returns a Builder with an empty Pool.
+func NewBuilder() *Builder {
+	return &Builder{pool: &Pool{}, ids: map[Ref]RefID{}, signatures: map[symbol.Name]*Signature{}}
+}
+
+// Ref returns the position of ref in the Pool. Parsers keep it per constant.
+func (b *Builder) Ref(ref Ref) RefID {
+	id, known := b.ids[ref]
+	if !known {
+		id = RefID(len(b.pool.Refs))
+		b.ids[ref] = id
+		b.pool.Refs = append(b.pool.Refs, ref)
+		state := refState{core: isCore(ref.Class)}
+		if ref.Desc != 0 {
+			state.signature = b.Signature(ref.Desc)
+		}
+		b.states = append(b.states, state)
+	}
+	return id
+}
+
+// Signature returns the parsed descriptor.
+func (b *Builder) Signature(desc symbol.Name) *Signature {
+	sig := b.signatures[desc]
+	if sig == nil {
+		parsed := ParseDescriptor(desc.String())
+		sig = &parsed
+		b.signatures[desc] = sig
+	}
+	return sig
+}
+
+// SignatureOf returns the parsed descriptor of a member reference.
+func (b *Builder) SignatureOf(id RefID) *Signature {
+	if sig := b.states[id].signature; sig != nil {
+		return sig
+	}
+	return b.Signature(0)
+}
+
+// EndMethod closes the current method.
+func (b *Builder) EndMethod() {
+	b.ends = append(b.ends, uint32(len(b.uses)))
+	b.methodStart = b.earlierUses + uint32(len(b.uses))
+	b.Caught = 0
+}
+
+// EndClass returns the methods closed since the last call; nil if they use
+// nothing. Call it after a faulty class too, to discard what that left.
+func (b *Builder) EndClass() *Body {
+	var body *Body
+	if len(b.uses) > 0 {
+		body = &Body{b.pool, slices.Clone(b.uses), slices.Clone(b.ends), slices.Clone(b.flows)}
+	}
+	b.earlierUses += uint32(len(b.uses))
+	b.methodStart = b.earlierUses
+	b.uses, b.ends, b.flows = b.uses[:0], b.ends[:0], b.flows[:0]
+	return body
+}
+
+// Use records a use whose operands are unknown, such as a method handle's. A
+// member of an array counts as a Mention of its element class.
+func (b *Builder) Use(op Op, mode Mode, id RefID) {
+	use := Use{id, op, mode, b.Caught}
+	state := &b.states[id]
+	if state.lastUse > b.methodStart && b.uses[state.lastUse-1-b.earlierUses] == use {
+		return
+	}
+	if owner := b.pool.Refs[id].Class; !state.core && IsArray(owner) {
+		b.UseClass(Mention, owner)
+		return
+	}
+	b.uses = append(b.uses, use)
+	state.lastUse = b.earlierUses + uint32(len(b.uses))
+}
+
+// UseClass records New, InstanceOf, Mention, Catch or Lambda of a class or array type.
+func (b *Builder) UseClass(op Op, t symbol.Name) {
+	if class := Element(t); class != 0 && class != objectClass && class != stringClass {
+		b.Use(op, 0, b.Ref(Ref{Class: class}))
+	}
+}
+
+// Assign records that the verifier checks v against the expected type.
+func (b *Builder) Assign(v Value, expected symbol.Name) {
+	if v.Type != expected && v.Type != 0 && expected != 0 && expected != objectClass {
+		b.subtype(Assign, v.Type, expected)
+	}
+}
+
+func (b *Builder) subtype(op Op, actual, expected symbol.Name) {
+	for IsArray(actual) && IsArray(expected) {
+		actual, expected = Component(actual), Component(expected)
+	}
+	// An Object says nothing: verifiers fall back to it where interface types meet.
+	if actual == expected || actual == 0 || expected == 0 || actual == objectClass || expected == objectClass ||
+		IsArray(actual) || IsArray(expected) || isCore(actual) && isCore(expected) {
+		return
+	}
+	b.Use(op, 0, b.Ref(Ref{Class: actual, Name: expected}))
+}
+
+// Invoke records a call and returns its result. There is one argument per
+// parameter, whatever its width. A static call has the zero receiver.
+func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Value) Value {
+	b.Use(op, mode, id)
+	ref, core, sig := b.pool.Refs[id], b.states[id].core, b.SignatureOf(id)
+	switch {
+	case receiver.Type == ref.Class || receiver.Type == 0 || ref.Name == constructor:
+	case op == InvokeInterface:
+		b.subtype(Receive, receiver.Type, ref.Class)
+	default:
+		b.Assign(receiver, ref.Class)
+	}
+	for i, arg := range args[:min(len(args), len(sig.Params))] {
+		expected := sig.Params[i].Type
+		if arg.Type == expected || arg.Type == 0 {
+			continue
+		}
+		b.Assign(arg, expected)
+		switch {
+		case !hides(expected, arg):
+		case !core:
+			b.flow(PassValue, arg.Type, id, i)
+		case receiver.origin.isRef():
+			b.flow(StoreValue, arg.Type, RefID(receiver.origin.index()), 0)
+		}
+	}
+	result := Value{sig.Result.Type, fromRef | origin(id)}
+	if result.Type == classClass && (ref.Name == loadClass || ref.Name == forName && ref.Class == classClass) {
+		result.origin = fromRef | origin(b.reflect(args))
+	} else if core && receiver.origin.isRef() {
+		result.origin = fromContainer | origin(receiver.origin.index())
+	}
+	return result
+}
+
+// reflect returns the class reference that a by-name lookup stands for.
+func (b *Builder) reflect(args []Value) RefID {
+	if len(args) == 0 || args[0].origin.tag() != fromText {
+		return b.Ref(Ref{})
+	}
+	class := Element(symbol.Class(b.Constant(args[0].origin.index())))
+	id := b.Ref(Ref{Class: class})
+	if class != 0 {
+		b.Use(ForName, 0, id)
+	}
+	return id
+}
+
+// Get records a field read and returns its value.
+func (b *Builder) Get(op Op, id RefID, receiver Value) Value {
+	b.Use(op, 0, id)
+	b.Assign(receiver, b.pool.Refs[id].Class)
+	return Value{b.SignatureOf(id).Result.Type, fromRef | origin(id)}
+}
+
+// Put records a field write.
+func (b *Builder) Put(op Op, id RefID, receiver, v Value) {
+	expected := b.Get(op, id, receiver).Type
+	b.Assign(v, expected)
+	if hides(expected, v) {
+		b.flow(StoreValue, v.Type, id, 0)
+	}
+}
+
+// Cast records a checked cast and returns its result.
+func (b *Builder) Cast(v Value, t symbol.Name) Value {
+	b.UseClass(Cast, t)
+	switch {
+	case v.Type == 0 || isCore(t) || IsArray(t):
+	case v.origin.isRef():
+		b.flow(CastResult, t, RefID(v.origin.index()), 0)
+	case v.origin.tag() == fromParam:
+		b.flow(CastParam, t, 0, int(v.origin.index()))
+	}
+	return Value{t, v.origin}
+}
+
+// Return records the return of a reference from a method with the declared result.
+func (b *Builder) Return(v Value, declared symbol.Name) {
+	b.Assign(v, declared)
+	if hides(declared, v) {
+		b.flow(ReturnValue, v.Type, 0, 0)
+	} else if v.Type == objectClass && v.origin.isRef() {
+		b.flow(ReturnResult, 0, RefID(v.origin.index()), 0)
+	}
+}
+
+// Throw records that v is thrown.
+func (b *Builder) Throw(v Value) { b.Assign(v, throwable) }
+
+func (b *Builder) flow(kind FlowKind, t symbol.Name, via RefID, param int) {
+	flow := Flow{via, t, uint32(len(b.ends)), kind, uint8(param), b.Caught}
+	if n := len(b.flows); n == 0 || b.flows[n-1] != flow {
+		b.flows = append(b.flows, flow)
+	}
+}
+
+// hides reports whether v, of a class that two loaders could define, passes as another type.
+func hides(declared symbol.Name, v Value) bool {
+	return v.Type != declared && v.Type != 0 && !isCore(v.Type) && !IsArray(v.Type)
+}
+
+func isCore(class symbol.Name) bool { return strings.HasPrefix(class.String(), "java/") }

@@ -1,0 +1,154 @@
+package model
+
+// Severity is how bad a finding's consequence is.
+type Severity string
+
+// The severities.
+const (
+	Note    Severity = "note"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Rank orders severities: 1 for Note to 3 for Error, and 0 for anything else.
+func (s Severity) Rank() int {
+	switch s {
+	case Note:
+		return 1
+	case Warning:
+		return 2
+	case Error:
+		return 3
+	}
+	return 0
+}
+
+// Difference grades how far two copies of a class are apart.
+type Difference string
+
+// The grades, from the smallest.
+const (
+	Identical    Difference = "identical"
+	SameAPI      Difference = "same-api"
+	DifferentAPI Difference = "different-api"
+)
+
+// Finding is one cause with all that follows from it. Sources are named by
+// Source.Name or PlatformSource, and classes by their binary names.
+type Finding struct {
+	Rule        string    `json:"rule"`
+	Severity    Severity  `json:"severity"`
+	Message     string    `json:"message"`
+	Fingerprint string    `json:"fingerprint"`
+	Deployable  string    `json:"deployable"`
+	Loader      string    `json:"loader"`
+	Location    *Location `json:"location,omitempty"`
+	Classes     []string  `json:"classes"`
+	Resources   []string  `json:"resources,omitempty"`
+	// Contest is nil for a rule that has no winner.
+	*Contest
+	Difference Difference  `json:"difference,omitempty"`
+	Changes    []ClassDiff `json:"changes,omitempty"`
+	Failures   []Failure   `json:"failures"`
+	Fix        *Fix        `json:"fix,omitempty"`
+	// Sources lists every source involved, the one to look at first in front.
+	Sources []string `json:"sources"`
+	Notes   []string `json:"notes,omitempty"`
+	// APILevels holds the lowest and the highest Android level where it applies.
+	APILevels []int `json:"api_levels,omitempty"`
+	// RestsOnGuess marks a finding that another Java release could change, when
+	// the user named none.
+	RestsOnGuess bool `json:"rests_on_guess,omitempty"`
+	// Subject tells apart findings of one rule on the same libraries, for the
+	// fingerprint. It holds no version, path, count or obfuscated name.
+	Subject string `json:"-"`
+}
+
+// Contest says which copy is loaded.
+type Contest struct {
+	// Winner is nil when the order is undefined; Hidden then has every candidate.
+	Winner *string  `json:"winner"`
+	Hidden []string `json:"hidden"`
+	// Why says what decides it, such as "first on the class path".
+	Why string `json:"why,omitempty"`
+}
+
+// Location is a place in a file that a person can open.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// ClassDiff lists how two copies of a class differ in what other classes can use.
+type ClassDiff struct {
+	Class string `json:"class"`
+	// Loaded is the winner's source, or a candidate's when the order is undefined.
+	Loaded string `json:"loaded"`
+	Hidden string `json:"hidden"`
+	// An item is a member with its modifiers, "public static m(I)V", or a fact
+	// about the class, "extends p.Base".
+	OnlyLoaded []string `json:"only_loaded"`
+	OnlyHidden []string `json:"only_hidden"`
+}
+
+// Failure is something that the runtime throws.
+type Failure struct {
+	// Throws is the simple name of the throwable.
+	Throws string `json:"throws"`
+	// From is the class that refers, and Class the one that it names.
+	From   string `json:"from"`
+	Class  string `json:"class"`
+	Member string `json:"member,omitempty"`
+	// Reachable says that a root leads to it, by the methods in Chain.
+	Reachable bool     `json:"reachable"`
+	Caught    bool     `json:"caught"`
+	Chain     []string `json:"chain,omitempty"`
+
+	Severity Severity `json:"severity"`
+	// Method is the member of From that holds the reference, if one does.
+	Method string `json:"method,omitempty"`
+	// Source holds From.
+	Source string `json:"source,omitempty"`
+	// Reason says why the reference fails.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Action is the kind of change that a Fix makes.
+type Action string
+
+// The actions.
+const (
+	Remove      Action = "remove"
+	MoveFirst   Action = "move-first"
+	ParentFirst Action = "parent-first"
+	Other       Action = "other"
+)
+
+// Fix is a change that a person can make.
+type Fix struct {
+	Action Action `json:"action"`
+	Source string `json:"source,omitempty"`
+	// Packages are the prefixes to mark for ParentFirst.
+	Packages []string `json:"packages,omitempty"`
+	// Verified says that the model was run again with the change, that the
+	// finding's failures were gone and that no new one appeared.
+	Verified bool   `json:"verified"`
+	Text     string `json:"text"`
+	// Snippet is text to paste into the build file.
+	Snippet string `json:"snippet,omitempty"`
+}
+
+// RuleDoc is the one description of a rule, for the terminal, SARIF and the manual.
+type RuleDoc struct {
+	ID string `json:"id"`
+	// Summary is one line without a full stop.
+	Summary string `json:"summary"`
+	// Severity is the usual one; each finding's follows from its consequence.
+	Severity Severity `json:"severity"`
+	// The rest are paragraphs of Markdown.
+	Finds   string `json:"finds"`
+	Runtime string `json:"runtime"`
+	Example string `json:"example"`
+	Fix     string `json:"fix"`
+	Limits  string `json:"limits"`
+}

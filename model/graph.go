@@ -1,0 +1,137 @@
+package model
+
+import "sync"
+
+// Deployable is something that runs on its own: a class path, a war, an app.
+type Deployable struct {
+	// Name is what reports call it.
+	Name string
+	// Identity is Name without path or version. Fingerprints are made from it.
+	Identity string
+	// Graphs has one Graph for the JVM, and one for each API level, lowest first,
+	// for Android. Levels use the same loader names and share their Sources.
+	Graphs []*Graph
+	// PlatformReason says why this platform was chosen.
+	PlatformReason string
+	// Notes are assumptions that the reader of a report should know.
+	Notes []string
+}
+
+// Newest returns the Graph of the highest level.
+func (d *Deployable) Newest() *Graph { return d.Graphs[len(d.Graphs)-1] }
+
+// Graph is the loaders of a Deployable on one platform.
+type Graph struct {
+	Platform Platform
+	// PlatformGuessed says that the user did not name the platform.
+	PlatformGuessed bool
+	// Boot holds what a vendor adds to the boot class path; it may be nil.
+	Boot *Loader
+	// Loaders has every other loader, each after its parent and its libraries.
+	Loaders []*Loader
+
+	// Roots are where execution starts. Unless RootsComplete, own code counts too.
+	Roots         []Root
+	RootsComplete bool
+
+	// ToDex says that the sources are the inputs of an Android build, which
+	// rejects any duplicate.
+	ToDex bool
+	// Optional names classes that may be absent by design.
+	Optional Patterns
+	// Opened lists JDK packages that the launch exports to the class path.
+	Opened []Name
+	// Defects are faults of the arrangement as a whole.
+	Defects []Defect
+
+	change Change
+}
+
+// Loader is a class loader.
+type Loader struct {
+	Name string
+	Kind *Kind
+	// Parent is nil for a loader directly under the platform loader or, with
+	// BootParent, under the bootstrap loader.
+	Parent     *Loader
+	BootParent bool
+	// Libraries and AfterLibraries are Android's shared-library loaders.
+	Libraries, AfterLibraries []*Loader
+	Path                      []Element
+	// ParentFirst names classes that are looked up in the parent, then here.
+	ParentFirst Patterns
+
+	indexOnce sync.Once
+	index     loaderIndex
+}
+
+// Element is a Source's place on a loader's path.
+type Element struct {
+	Source *Source
+	// Group, if not zero, is shared by neighbours whose order is undefined.
+	Group int
+	// Module is the name of the module that a module-path entry defines.
+	Module string
+	// Provided says that the user cannot change it.
+	Provided bool
+	// Own says that it is the application's code and no library. OwnClasses, if
+	// not empty, narrows that to some of its classes.
+	Own        bool
+	OwnClasses Patterns
+}
+
+// RootKind says how the runtime enters a Root.
+type RootKind uint8
+
+// The kinds of root.
+const (
+	// EntryRoot is entered through main or, if it has none, through any method.
+	EntryRoot RootKind = iota
+	// ComponentRoot is instantiated by a framework, which may call any method.
+	ComponentRoot
+	// StartupRoot is a component without which the deployable does not start.
+	StartupRoot
+	// OptionalRoot is a component that a framework uses only if it can be
+	// loaded, and of which it runs what it pleases.
+	OptionalRoot
+)
+
+// Root is a class where execution starts.
+type Root struct {
+	Class  Name
+	Loader *Loader
+	Kind   RootKind
+	// NamedBy says what names it, such as "AndroidManifest.xml" or "--entry".
+	NamedBy string
+	// Source holds that file; nil for the command line and the config.
+	Source *Source
+}
+
+// Change is a cure to try. The zero Change changes nothing.
+type Change struct {
+	Loader *Loader
+	// Remove takes a source off Loader's path.
+	Remove *Source
+	// MoveFirst puts a source at the front of it.
+	MoveFirst *Source
+	// ParentFirst adds to Loader.ParentFirst.
+	ParentFirst Patterns
+}
+
+// With returns the graph as it would be after the change, which replaces any
+// earlier one. The two share their loaders, so only lookups show the difference.
+func (g *Graph) With(change Change) *Graph {
+	changed := *g
+	changed.change = change
+	return &changed
+}
+
+// Loader returns the loader with the given name, or nil.
+func (g *Graph) Loader(name string) *Loader {
+	for _, l := range g.Loaders {
+		if l.Name == name {
+			return l
+		}
+	}
+	return nil
+}

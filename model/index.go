@@ -1,0 +1,101 @@
+package model
+
+import (
+	"iter"
+	"slices"
+)
+
+// place is a class's position: in Loader.Path, then in Source.Classes.
+type place struct{ element, class int32 }
+
+// loaderIndex maps names to places. Duplicates are rare, so they are kept apart.
+type loaderIndex struct {
+	first   map[Name]place
+	later   map[Name][]place
+	modules map[Name]int32 // package to the module-path element that owns it
+	assumed []int32
+}
+
+func (l *Loader) indexed() *loaderIndex {
+	l.indexOnce.Do(func() {
+		total := 0
+		for _, e := range l.Path {
+			total += len(e.Source.Classes)
+		}
+		l.index = loaderIndex{first: make(map[Name]place, total), later: map[Name][]place{}, modules: map[Name]int32{}}
+		for i, e := range l.Path {
+			l.index.add(int32(i), e)
+		}
+	})
+	return &l.index
+}
+
+func (x *loaderIndex) add(position int32, e Element) {
+	if len(e.Source.Assumed) > 0 {
+		x.assumed = append(x.assumed, position)
+	}
+	for i, name := range e.Source.Classes {
+		if _, seen := x.first[name]; seen {
+			x.later[name] = append(x.later[name], place{position, int32(i)})
+		} else {
+			x.first[name] = place{position, int32(i)}
+		}
+		if e.Module != "" {
+			if _, owned := x.modules[name.Package()]; !owned {
+				x.modules[name.Package()] = position
+			}
+		}
+	}
+}
+
+func (l *Loader) copyAt(p place) Copy { return Copy{l.Path[p.element].Source, int(p.class)} }
+
+// places appends where the loader's path has the class, in search order.
+func (g *Graph) places(into []place, l *Loader, class Name) []place {
+	x := l.indexed()
+	if first, found := x.first[class]; found {
+		into = append(append(into, first), x.later[class]...)
+	}
+	for _, element := range x.assumed {
+		if len(into) == 0 && l.Path[element].Source.Assumed.Match(class) {
+			into = append(into, place{element, -1})
+		}
+	}
+	if g.change.Loader != l {
+		return into
+	}
+	into = slices.DeleteFunc(into, func(p place) bool { return l.Path[p.element].Source == g.change.Remove })
+	for i, p := range into {
+		if l.Path[p.element].Source == g.change.MoveFirst {
+			copy(into[1:], into[:i])
+			into[0] = p
+		}
+	}
+	return into
+}
+
+// Copies returns the copies of a class on the loader's own path, in search order.
+func (g *Graph) Copies(l *Loader, class Name) []Copy {
+	var copies []Copy
+	for _, p := range g.places(nil, l, class) {
+		copies = append(copies, l.copyAt(p))
+	}
+	return copies
+}
+
+// Classes yields each class name on the loader's own path once, in path order.
+func (l *Loader) Classes() iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		x := l.indexed()
+		for position, e := range l.Path {
+			for _, name := range e.Source.Classes {
+				if x.later[name] != nil && x.first[name].element != int32(position) {
+					continue
+				}
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,229 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Resolution is the outcome of asking a loader for a class.
+type Resolution struct {
+	// Loader defines the class. It is nil for a platform class and for a miss.
+	Loader *Loader
+	// Element is the entry of Loader.Path that holds Copy.
+	Element *Element
+	Copy
+	// Tier is set for a platform class.
+	Tier Tier
+	// Candidates lists the copies that may win when their order is undefined.
+	// Copy is then the first of them.
+	Candidates []Copy
+	// Prohibited says that the JVM refuses to define this copy, for its package.
+	Prohibited bool
+}
+
+// Found reports whether the search ended at a copy, be it loadable or not.
+func (r Resolution) Found() bool { return r.Tier != NoTier || r.Source != nil }
+
+// TraceStep is one step of a lookup.
+type TraceStep struct {
+	Depth  int // how many loaders delegated to get here
+	Loader *Loader
+	Step   Step
+	Result Resolution
+	// Note explains an order or an outcome that the step alone does not.
+	Note string
+}
+
+// Lookup finds a class as the loader would. It reads no class.
+func (g *Graph) Lookup(l *Loader, class Name) Resolution {
+	s := search{g: g, class: class}
+	return s.ask(l, 0)
+}
+
+// Trace is Lookup with the steps taken, each listed before those it leads to.
+func (g *Graph) Trace(l *Loader, class Name) (Resolution, []TraceStep) {
+	s := search{g: g, class: class, tracing: true}
+	result := s.ask(l, 0)
+	return result, s.trace
+}
+
+// Define returns the class that a lookup found, or a *BadClassError if the
+// runtime would reject that copy. It does not load supertypes.
+func (g *Graph) Define(class Name, r Resolution) (*Class, error) {
+	switch {
+	case !r.Found():
+		return nil, &BadClassError{"ClassNotFoundException", "no loader on the way has it"}
+	case r.Tier != NoTier:
+		return g.Platform.Class(class), nil
+	case r.Prohibited:
+		return nil, &BadClassError{"SecurityException", "prohibited package name: " + class.Package().Binary()}
+	case r.Index < 0:
+		return &Class{Name: class, Access: Public, Opaque: true}, nil
+	}
+	c, err := r.Source.Content.Class(r.Index)
+	if err != nil {
+		return nil, err
+	}
+	if reason := g.rejectsVersion(c); reason != "" {
+		return nil, &BadClassError{"UnsupportedClassVersionError", reason}
+	}
+	if c.Name != class {
+		return nil, &BadClassError{"NoClassDefFoundError", "wrong name: the file declares " + c.Name.Binary()}
+	}
+	return c, nil
+}
+
+func (g *Graph) rejectsVersion(c *Class) string {
+	const releaseToMajor, firstWithPreview, previewMinor = 44, 56, 0xFFFF
+	newest := g.Platform.Level() + releaseToMajor
+	switch {
+	case g.Platform.Runtime() == ART:
+		return ""
+	case int(c.Major) > newest:
+		return fmt.Sprintf("compiled for Java %d (class file version %d)", c.Major-releaseToMajor, c.Major)
+	case c.Major >= firstWithPreview && c.Minor == previewMinor:
+		return fmt.Sprintf("compiled with the preview features of Java %d", c.Major-releaseToMajor)
+	case c.Minor != 0 && (c.Major >= firstWithPreview || int(c.Major) == newest):
+		return fmt.Sprintf("invalid class file version %d.%d", c.Major, c.Minor)
+	}
+	return ""
+}
+
+type search struct {
+	g       *Graph
+	class   Name
+	tracing bool
+	trace   []TraceStep
+}
+
+var parentThenOwn = []Step{StepParent, StepOwn}
+
+func (s *search) order(l *Loader) (steps []Step, reason string) {
+	if l.ParentFirst.Match(s.class) || s.g.change.Loader == l && s.g.change.ParentFirst.Match(s.class) {
+		return parentThenOwn, "the name is marked parent-first"
+	}
+	for _, exception := range l.Kind.Exceptions {
+		if exception.Names.Match(s.class) {
+			return exception.Steps, exception.Reason
+		}
+	}
+	return l.Kind.Steps, ""
+}
+
+func (s *search) ask(l *Loader, depth int) Resolution {
+	if l == s.g.Boot {
+		return s.platform(BootTier)
+	}
+	steps, note := s.order(l)
+	for _, step := range steps {
+		if step == StepLibraries && len(l.Libraries) == 0 || step == StepAfterLibraries && len(l.AfterLibraries) == 0 {
+			continue
+		}
+		at := len(s.trace)
+		if s.tracing {
+			s.trace = append(s.trace, TraceStep{Depth: depth, Loader: l, Step: step, Note: note})
+			note = ""
+		}
+		result, owner := s.take(step, l, depth)
+		if s.tracing {
+			s.trace[at].Result = result
+			if owner != "" {
+				s.trace[at].Note = "module " + owner + " owns the package, so the class path is not searched"
+			}
+		}
+		if result.Found() || owner != "" {
+			return result
+		}
+	}
+	return Resolution{}
+}
+
+// take performs one step. An owner is the module that ends the search.
+func (s *search) take(step Step, l *Loader, depth int) (result Resolution, owner string) {
+	switch step {
+	case StepBoot:
+		return s.platform(BootTier), ""
+	case StepPlatform:
+		return s.platform(AppTier), ""
+	case StepPlatformResource:
+		return s.platform(PlatformTier), ""
+	case StepModules:
+		return s.module(l)
+	case StepLibraries:
+		return s.askEach(l.Libraries, depth+1), ""
+	case StepAfterLibraries:
+		return s.askEach(l.AfterLibraries, depth+1), ""
+	case StepOwn:
+		return s.own(l, -1), ""
+	}
+	switch {
+	case l.Parent != nil:
+		return s.ask(l.Parent, depth+1), ""
+	case l.BootParent:
+		return s.platform(BootTier), ""
+	}
+	return s.platform(AppTier), ""
+}
+
+func (s *search) askEach(loaders []*Loader, depth int) Resolution {
+	for _, l := range loaders {
+		if result := s.ask(l, depth); result.Found() {
+			return result
+		}
+	}
+	return Resolution{}
+}
+
+func (s *search) platform(upTo Tier) Resolution {
+	tier := s.g.Platform.Locate(s.class)
+	if tier != BootTier && s.g.Boot != nil && s.platformModule() == "" {
+		if added := s.own(s.g.Boot, -1); added.Found() {
+			return added
+		}
+	}
+	if tier > upTo {
+		return Resolution{}
+	}
+	return Resolution{Tier: tier}
+}
+
+func (s *search) platformModule() string {
+	pkg, _ := s.g.Platform.Package(s.class.Package())
+	return pkg.Module
+}
+
+func (s *search) module(l *Loader) (Resolution, string) {
+	if owner := s.platformModule(); owner != "" {
+		return Resolution{Tier: s.g.Platform.Locate(s.class)}, owner
+	}
+	if modules := l.indexed().modules; len(modules) > 0 {
+		if element, owned := modules[s.class.Package()]; owned {
+			return s.own(l, element), l.Path[element].Module
+		}
+	}
+	return Resolution{}, ""
+}
+
+// own searches the loader's path or, if only is not negative, that one element.
+func (s *search) own(l *Loader, only int32) Resolution {
+	var buffer [4]place
+	var result Resolution
+	for _, p := range s.g.places(buffer[:0], l, s.class) {
+		element := &l.Path[p.element]
+		switch {
+		case only >= 0 && p.element != only:
+		case !result.Found():
+			result = Resolution{Loader: l, Element: element, Copy: l.copyAt(p), Prohibited: s.prohibited(l)}
+		case element.Group != 0 && element.Group == result.Element.Group && result.Source != s.g.change.MoveFirst:
+			if result.Candidates == nil {
+				result.Candidates = []Copy{result.Copy}
+			}
+			result.Candidates = append(result.Candidates, l.copyAt(p))
+		}
+	}
+	return result
+}
+
+func (s *search) prohibited(l *Loader) bool {
+	return l != s.g.Boot && s.g.Platform.Runtime() == JVM && strings.HasPrefix(s.class.String(), "java/")
+}

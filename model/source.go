@@ -1,0 +1,116 @@
+package model
+
+import "sync"
+
+// Source is one place that a loader searches: a jar, a class directory, a dex file.
+type Source struct {
+	// Name is the path as the user gave it, with !/ for nesting. It is unique
+	// within a Graph.
+	Name string
+	// File is the outermost file or directory on disk; empty for a built-in source.
+	File string
+	// Library names the source without version, path or dex number. Fingerprints
+	// are made from it.
+	Library     string
+	Coordinates Coordinates
+	// Embeds lists the libraries that were merged into a shaded jar.
+	Embeds []Coordinates
+
+	// Classes names what the runtime would find here, each once. It leaves out module-info.
+	Classes []Name
+	// Assumed stands for classes that are taken to exist but cannot be read,
+	// such as the API of a container that is not installed.
+	Assumed Patterns
+	// DexVersion is 35 to 41 for a dex file, and zero for class files.
+	DexVersion int
+	// Defects are what the runtime passes over or rejects in this source.
+	Defects []Defect
+	// Content is nil for a source that has neither classes nor resources.
+	Content Content
+
+	indexOnce sync.Once
+	index     map[Name]int
+}
+
+// Content reads a Source on demand. It is safe for concurrent use.
+type Content interface {
+	// Class returns the definition of Source.Classes[index], the same pointer
+	// every time. A *BadClassError means that the runtime would fail too.
+	Class(index int) (*Class, error)
+	// Digest is equal for identical definitions, and empty where it is unknown.
+	Digest(index int) string
+	// Protection returns how the class's archive seals and signs it.
+	Protection(index int) Protection
+	// Resources lists the entries that are not classes or directories.
+	Resources() []Resource
+	// ReadResource returns the bytes of one of those.
+	ReadResource(name string) ([]byte, error)
+}
+
+// Resource is an entry of a Source that is not a class.
+type Resource struct {
+	Name string
+	Size int64
+}
+
+// Protection is what a jar's manifest and signatures say about a class.
+type Protection struct {
+	Sealed bool
+	// Signers identifies the certificates that sign it; empty if there are none.
+	Signers string
+	// Tampered says why the signature does not verify; empty if it does.
+	Tampered string
+}
+
+// Find returns this source's copy of a class.
+func (s *Source) Find(class Name) (Copy, bool) {
+	s.indexOnce.Do(func() {
+		s.index = make(map[Name]int, len(s.Classes))
+		for i, name := range s.Classes {
+			s.index[name] = i
+		}
+	})
+	i, found := s.index[class]
+	return Copy{s, i}, found
+}
+
+// Copy is one class in one Source. Index is negative for an Assumed class.
+type Copy struct {
+	Source *Source
+	Index  int
+}
+
+// Coordinates identify a library. Any part may be unknown.
+type Coordinates struct{ Group, Artifact, Version string }
+
+// String joins the known parts with colons.
+func (c Coordinates) String() string {
+	text := c.Artifact
+	if text != "" && c.Group != "" {
+		text = c.Group + ":" + text
+	}
+	if text != "" && c.Version != "" {
+		text += ":" + c.Version
+	}
+	return text
+}
+
+// Defect is a fault that shows while inputs are read or laid out, such as a gap
+// in multidex numbering. The rule that it names reports it.
+type Defect struct {
+	Rule     string
+	Severity Severity
+	// Subject tells it from other defects of the same sources, for the
+	// fingerprint. It holds no version, path or count.
+	Subject string
+	Message string
+	Fix     string
+	// Loader and Sources say where it is. A Source's own defects need neither.
+	Loader  *Loader
+	Sources []*Source
+	// Classes are those affected. If code needs one of them and cannot load it,
+	// that failure is put down to this defect.
+	Classes []Name
+	// Throws is what the runtime throws at start-up, if it does.
+	Throws string
+}
