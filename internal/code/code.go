@@ -8,7 +8,8 @@ package code
 import "github.com/cldoctor/cldoctor/internal/symbol"
 
 // Ref is a symbolic reference. A class reference has only Class, which is never
-// an array. For Assign and Receive, Name is the expected class.
+// an array. For Assign and Receive, Name is the expected class; for Lambda it
+// is the method that the lambda implements, if that is known.
 type Ref struct{ Class, Name, Desc symbol.Name }
 
 // RefID is a position in a Pool.

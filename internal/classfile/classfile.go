@@ -1,0 +1,157 @@
+// Package classfile parses JVM class files into model classes.
+//
+// Any bytes are safe to parse: every count is checked against the bytes that
+// remain, and the result refers to none of them.
+package classfile
+
+import (
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// Parser parses classes one after another, on one goroutine. They share a
+// code.Pool, so none may be read elsewhere until the Parser is done.
+type Parser struct {
+	// SkipCode leaves out method bodies.
+	SkipCode bool
+
+	constants
+	builder    *code.Builder
+	bodies     [][]byte // the Code attribute of each method
+	bootstraps [][]byte
+	method     methodState
+}
+
+// NewParser returns a Parser with an empty pool.
+func NewParser() *Parser {
+	p := &Parser{builder: code.NewBuilder()}
+	p.builder.Constant = func(index uint32) string { return string(p.text(u2(p.body(int(index), tagString)))) }
+	return p
+}
+
+// Parse reads one class file. Its error is a *model.BadClassError.
+func (p *Parser) Parse(data []byte) (*model.Class, error) {
+	c := &model.Class{}
+	var in cursor
+	c.Major, c.Minor, in = p.open(data)
+	if p.err != nil {
+		return nil, p.err
+	}
+	c.Access = model.Access(in.u2())
+	c.Name = p.class(in.u2())
+	if super := in.u2(); super != 0 {
+		c.Super = p.class(super)
+	}
+	c.Interfaces = p.list(&in, tagClass)
+	c.Fields = p.members(&in)
+	c.Methods = p.members(&in)
+	p.bootstraps = p.bootstraps[:0]
+	p.attributes(&in, func(name, body []byte) { p.classAttribute(c, name, body) })
+	p.finish(&in)
+	if p.err == nil && !p.SkipCode {
+		for i, body := range p.bodies {
+			if body != nil && p.err == nil {
+				p.walk(c, c.Methods[i], body)
+			}
+			p.builder.EndMethod()
+		}
+		c.Code = p.builder.EndClass()
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return c, nil
+}
+
+// members reads fields or methods, and leaves their Code attributes in p.bodies.
+func (p *Parser) members(in *cursor) []model.Member {
+	p.bodies = p.bodies[:0]
+	count := in.count(8)
+	if count == 0 {
+		return nil
+	}
+	members := make([]model.Member, count)
+	for i := range members {
+		members[i] = model.Member{Access: model.Access(in.u2()), Name: p.name(in.u2()), Desc: p.name(in.u2())}
+		var found []byte
+		p.attributes(in, func(name, body []byte) {
+			if string(name) == "Code" {
+				found = body
+			}
+		})
+		p.bodies = append(p.bodies, found)
+	}
+	return members
+}
+
+func (p *Parser) classAttribute(c *model.Class, name, body []byte) {
+	// The JVM ignores an attribute in a file that is older than the attribute.
+	const firstWithNests, firstWithSealing = 55, 61
+	in := cursor{rest: body}
+	switch string(name) {
+	case "NestHost":
+		if c.Major >= firstWithNests {
+			c.NestHost = p.class(in.u2())
+		}
+	case "NestMembers":
+		if c.Major >= firstWithNests {
+			c.NestMembers = p.list(&in, tagClass)
+		}
+	case "PermittedSubclasses":
+		if c.Major >= firstWithSealing {
+			c.Permitted = p.list(&in, tagClass)
+		}
+	case "BootstrapMethods":
+		for range in.count(4) {
+			start := in.rest
+			in.u2()
+			if in.bytes(2 * in.u2()); !in.short {
+				p.bootstraps = append(p.bootstraps, start[:len(start)-len(in.rest)])
+			}
+		}
+	case "RuntimeVisibleAnnotations":
+		c.Annotations = p.annotations(&in)
+	}
+}
+
+// annotations returns the annotation types. The JVM loads a class whose
+// annotations are malformed, so a fault here only ends the list.
+func (p *Parser) annotations(in *cursor) []model.Name {
+	var types []model.Name
+	for range in.count(4) {
+		index := in.u2()
+		if p.tag(index) != tagUtf8 {
+			break
+		}
+		types = append(types, code.ParseDescriptor(p.name(index).String()).Result.Type)
+		skipElementPairs(in, 0)
+	}
+	return types
+}
+
+func skipElementPairs(in *cursor, depth int) {
+	for range in.count(5) {
+		in.u2()
+		skipElement(in, depth+1)
+	}
+}
+
+func skipElement(in *cursor, depth int) {
+	const deepest = 64
+	if depth > deepest {
+		in.rest = nil
+	}
+	switch in.u1() {
+	case 'e':
+		in.u4()
+	case '@':
+		in.u2()
+		skipElementPairs(in, depth)
+	case '[':
+		for range in.count(3) {
+			skipElement(in, depth+1)
+		}
+	default:
+		in.u2()
+	}
+}

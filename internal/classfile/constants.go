@@ -1,0 +1,190 @@
+package classfile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const (
+	tagUtf8            = 1
+	tagLong            = 5
+	tagDouble          = 6
+	tagClass           = 7
+	tagString          = 8
+	tagField           = 9
+	tagMethod          = 10
+	tagInterfaceMethod = 11
+	tagNameAndType     = 12
+	tagMethodHandle    = 15
+	tagMethodType      = 16
+	tagDynamic         = 17
+	tagInvokeDynamic   = 18
+	tagModule          = 19
+	tagPackage         = 20
+)
+
+// constantSizes gives the bytes after each tag; for Utf8, those of its length.
+var constantSizes = [256]uint8{
+	1: 2, 3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2,
+}
+
+type constant struct {
+	offset uint32 // of what follows the tag
+	known  uint32 // its Name, or its RefID plus one, once asked for
+	tag    uint8
+}
+
+// constants is one class's constant pool. Only entries that are asked for are
+// interned. A bad index records the fault and yields zero.
+type constants struct {
+	data    []byte
+	entries []constant
+	err     error
+}
+
+func (p *constants) fail(format string, args ...any) {
+	if p.err == nil {
+		p.err = &model.BadClassError{Throws: "ClassFormatError", Reason: fmt.Sprintf(format, args...)}
+	}
+}
+
+// open reads a class file up to the end of its pool, and returns the rest.
+func (p *constants) open(data []byte) (major, minor uint16, rest cursor) {
+	const magic = 0xCAFEBABE
+	p.data, p.err, p.entries = data, nil, p.entries[:0]
+	in := cursor{rest: data}
+	if found := in.u4(); uint32(found) != magic {
+		p.fail("not a class file: it starts with %#08x", found)
+		return 0, 0, cursor{}
+	}
+	minor, major = uint16(in.u2()), uint16(in.u2())
+	count := in.count(1)
+	entries := slices.Grow(p.entries, count+1)[:count+1]
+	entries[0] = constant{}
+	at := len(data) - len(in.rest)
+	for i := 1; i < count; i++ {
+		if at+3 > len(data) {
+			return major, minor, cursor{short: true}
+		}
+		tag := data[at]
+		entries[i] = constant{offset: uint32(at + 1), tag: tag}
+		switch size := int(constantSizes[tag]); {
+		case tag == tagUtf8:
+			at += 3 + u2(data[at+1:])
+		case size == 0:
+			p.fail("unknown constant tag %d at byte %d", tag, at)
+			return major, minor, cursor{}
+		case tag == tagLong || tag == tagDouble:
+			i++
+			entries[i] = constant{}
+			fallthrough
+		default:
+			at += 1 + size
+		}
+	}
+	if in.short || at > len(data) {
+		return major, minor, cursor{short: true}
+	}
+	p.entries = entries[:count]
+	return major, minor, cursor{rest: data[at:]}
+}
+
+func (p *constants) tag(index int) uint8 {
+	if index >= len(p.entries) {
+		return 0
+	}
+	return p.entries[index].tag
+}
+
+var noConstant [4]byte
+
+// body returns what follows the tag of an entry.
+func (p *constants) body(index int, tag uint8) []byte {
+	if p.tag(index) != tag {
+		p.fail("constant %d has tag %d where %d is needed", index, p.tag(index), tag)
+		return noConstant[:]
+	}
+	return p.data[p.entries[index].offset:]
+}
+
+func (p *constants) text(index int) []byte {
+	b := p.body(index, tagUtf8)
+	return b[2 : 2+u2(b)]
+}
+
+func (p *constants) name(index int) symbol.Name {
+	if p.tag(index) != tagUtf8 {
+		p.body(index, tagUtf8)
+		return 0
+	}
+	entry := &p.entries[index]
+	if entry.known == 0 {
+		entry.known = uint32(symbol.Modified(p.text(index)))
+	}
+	return symbol.Name(entry.known)
+}
+
+// named returns the name in a Class, MethodType, Module or Package entry.
+func (p *constants) named(index int, tag uint8) symbol.Name { return p.name(u2(p.body(index, tag))) }
+
+func (p *constants) class(index int) symbol.Name { return p.named(index, tagClass) }
+
+// list reads a counted list of such entries.
+func (p *constants) list(in *cursor, tag uint8) []symbol.Name {
+	count := in.count(2)
+	if count == 0 {
+		return nil
+	}
+	names := make([]symbol.Name, count)
+	for i := range names {
+		names[i] = p.named(in.u2(), tag)
+	}
+	return names
+}
+
+func (p *constants) nameAndType(index int) (name, desc symbol.Name) {
+	b := p.body(index, tagNameAndType)
+	return p.name(u2(b)), p.name(u2(b[2:]))
+}
+
+// member returns a field or method reference, and which kind of owner it expects.
+func (p *constants) member(index int, b *code.Builder) (code.RefID, code.Mode) {
+	tag := p.tag(index)
+	if tag < tagField || tag > tagInterfaceMethod {
+		p.fail("constant %d is not a member reference", index)
+		return b.Ref(code.Ref{}), 0
+	}
+	entry := &p.entries[index]
+	if entry.known == 0 {
+		body := p.data[entry.offset:]
+		name, desc := p.nameAndType(u2(body[2:]))
+		entry.known = uint32(b.Ref(code.Ref{Class: p.class(u2(body)), Name: name, Desc: desc})) + 1
+	}
+	return code.RefID(entry.known - 1), ownerModes[tag-tagField]
+}
+
+var ownerModes = [...]code.Mode{0, code.OnClass, code.OnInterface}
+
+// attributes calls visit for each attribute of a counted list.
+func (p *constants) attributes(in *cursor, visit func(name, body []byte)) {
+	for range in.count(6) {
+		name := in.u2()
+		if body := in.bytes(in.u4()); !in.short {
+			visit(p.text(name), body)
+		}
+	}
+}
+
+// finish records a fault unless the cursor stopped exactly at the end of the file.
+func (p *constants) finish(in *cursor) {
+	if in.short {
+		p.err = nil // what was read past the end caused any earlier fault
+		p.fail("truncated class file of %d bytes", len(p.data))
+	} else if len(in.rest) > 0 {
+		p.fail("%d extra bytes at the end of the class file", len(in.rest))
+	}
+}
