@@ -2,4 +2,9 @@ module github.com/cldoctor/cldoctor
 
 go 1.26.0
 
-require golang.org/x/text v0.45.0
+require (
+	github.com/BurntSushi/toml v1.6.0
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/bmatcuk/doublestar/v4 v4.10.7
+	golang.org/x/text v0.45.0
+)
