@@ -33,7 +33,13 @@ type Loader struct {
 	// Libraries and AfterLibraries name Android's shared-library loaders.
 	Libraries      []string `toml:"libraries"`
 	AfterLibraries []string `toml:"after-libraries"`
-	Line           int      `toml:"-"`
+	// Whitelist has the packages that a Shadow plugin takes from its host, in Shadow's notation.
+	Whitelist []string `toml:"whitelist"`
+	// Patch is a hot-fix that is put in front of an Android loader's Path.
+	Patch []Path `toml:"patch"`
+	// Mapping is the R8 or ProGuard mapping of Path.
+	Mapping string `toml:"mapping"`
+	Line    int    `toml:"-"`
 }
 
 // Owns reports whether the table marks a source as the application's code.
@@ -60,6 +66,8 @@ func (f *file) checkLoaders(c *Config) {
 		f.oneOf(k.and("kind"), "kind", l.Kind, keys(c.Kinds)...)
 		f.placePaths(l.Path, k.and("path"))
 		f.placePaths(l.ModulePath, k.and("module-path"))
+		f.placePaths(l.Patch, k.and("patch"))
+		l.Mapping = f.relocate(l.Mapping)
 		f.checkGlobs(k.and("own"), l.Own...)
 		f.checkPrefixes(k.and("parent-first"), l.ParentFirst)
 		f.checkPrefixes(k.and("assumed"), l.Assumed)

@@ -82,7 +82,7 @@ func (s Settings) under(top Settings) Settings {
 func (c *Config) LineOf(source string) int {
 	paths := slices.Clone(c.Platform.Boot)
 	for _, l := range c.Loaders {
-		paths = append(append(paths, l.Path...), l.ModulePath...)
+		paths = slices.Concat(paths, l.Path, l.ModulePath, l.Patch)
 	}
 	for _, d := range c.Deployables {
 		paths = append(append(paths, d.Path...), d.Platform.Boot...)
