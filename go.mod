@@ -6,5 +6,8 @@ require (
 	github.com/BurntSushi/toml v1.6.0
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/gofrs/flock v0.13.2
 	golang.org/x/text v0.45.0
 )
+
+require golang.org/x/sys v0.49.0 // indirect
