@@ -1,0 +1,165 @@
+package archive
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// content is the model.Content of a jar or a class directory.
+type content struct {
+	archive      *Archive
+	view         view
+	source       *model.Source
+	multiRelease bool
+
+	// These run parallel to source.Classes.
+	entries []int32
+	classes []atomic.Pointer[model.Class]
+
+	parsed   atomic.Bool // Parse has taken it on
+	failures sync.Map    // a class's index to its error
+	digests  sync.Map    // a class's index to its digest
+
+	resourcesOnce sync.Once
+	resources     []model.Resource
+	resourceIndex map[string]*zipdir.Entry
+}
+
+func (c *content) entry(index int) *zipdir.Entry { return &c.archive.entries[c.entries[index]] }
+
+// Class implements model.Content.
+func (c *content) Class(index int) (*model.Class, error) {
+	if class := c.classes[index].Load(); class != nil {
+		return class, nil
+	}
+	if err, failed := c.failures.Load(index); failed {
+		return nil, err.(error)
+	}
+	r := newReader(0)
+	defer r.close()
+	class, err := c.parse(r, classfile.NewParser(), index)
+	return c.publish(index, class, err)
+}
+
+// parse returns a *model.BadClassError where the runtime would fail too.
+func (c *content) parse(r *reader, parser *classfile.Parser, index int) (*model.Class, error) {
+	data, err := r.read(c.archive, c.entry(index))
+	if err != nil {
+		return nil, err
+	}
+	class, err := parser.Parse(data)
+	if name := c.source.Classes[index]; err == nil && class.Name != name {
+		return nil, &model.BadClassError{Throws: "NoClassDefFoundError", Reason: fmt.Sprintf("%s (wrong name: %s)", name, class.Name)}
+	}
+	return class, err
+}
+
+// publish settles what a class is, unless another goroutine has.
+func (c *content) publish(index int, class *model.Class, err error) (*model.Class, error) {
+	if fault := c.manifestFault(); fault != nil && c.source.Classes[index].Package() != 0 {
+		err = &model.BadClassError{Throws: "ClassNotFoundException", Reason: fmt.Sprintf("the jar's manifest cannot be parsed (%v)", fault)}
+	}
+	if err == nil {
+		c.classes[index].CompareAndSwap(nil, class)
+		return c.classes[index].Load(), nil
+	}
+	if _, bad := errors.AsType[*model.BadClassError](err); !bad {
+		err = c.unreadable(c.entry(index), err)
+	}
+	settled, _ := c.failures.LoadOrStore(index, err)
+	return nil, settled.(error)
+}
+
+// unreadable marks the scan incomplete, and returns the error for a class in the entry.
+func (c *content) unreadable(e *zipdir.Entry, err error) error {
+	a := c.archive
+	if a.file != nil && a.file.checkUnchanged() != nil {
+		err = errChanged
+	}
+	err = errors.Unwrap(named(a.Name, err))
+	a.opener.problem(a.Name, fmt.Errorf("%s: %w", e.Name, err))
+	if _, damaged := errors.AsType[damage](err); damaged {
+		return &model.BadClassError{Throws: "ClassNotFoundException", Reason: fmt.Sprintf("%s cannot be read: %v", e.Name, err)}
+	}
+	return named(a.nameOf(e.Name), err)
+}
+
+// Digest implements model.Content.
+func (c *content) Digest(index int) string {
+	if digest, known := c.digests.Load(index); known {
+		return digest.(string)
+	}
+	r := newReader(0)
+	defer r.close()
+	data, err := r.read(c.archive, c.entry(index))
+	if err != nil {
+		_ = c.unreadable(c.entry(index), err)
+		return ""
+	}
+	digest := fmt.Sprintf("%x", sha256.Sum256(data))
+	c.digests.Store(index, digest)
+	return digest
+}
+
+// Protection implements model.Content.
+func (c *content) Protection(index int) model.Protection {
+	if c.archive.Format != Zip || c.view.lenient {
+		return model.Protection{}
+	}
+	return model.Protection{Sealed: c.archive.manifest().seals(c.source.Classes[index].String())}
+}
+
+func (m *jarManifest) seals(class string) bool {
+	folder := class[:strings.LastIndexByte(class, '/')+1]
+	if sealed, stated := m.sealed[folder]; stated {
+		return sealed
+	}
+	return folder != "" && strings.EqualFold(m.get("Sealed"), "true")
+}
+
+// Resources implements model.Content.
+func (c *content) Resources() []model.Resource {
+	c.resourcesOnce.Do(func() {
+		c.resourceIndex = map[string]*zipdir.Entry{}
+		for i := range c.archive.entries {
+			e := &c.archive.entries[i]
+			if isClassFile(e.Name) || strings.HasSuffix(e.Name, "/") {
+				continue
+			}
+			name, rank := c.visible(e.Name)
+			if earlier := c.resourceIndex[name]; earlier == nil {
+				c.resources = append(c.resources, model.Resource{Name: name})
+			} else if _, earlierRank := c.visible(earlier.Name); rank < earlierRank {
+				continue
+			}
+			c.resourceIndex[name] = e
+		}
+		for i, resource := range c.resources {
+			c.resources[i].Size = c.resourceIndex[resource.Name].Size
+		}
+	})
+	return c.resources
+}
+
+// ReadResource implements model.Content.
+func (c *content) ReadResource(name string) ([]byte, error) {
+	c.Resources()
+	e := c.resourceIndex[name]
+	if e == nil {
+		return nil, named(c.archive.nameOf(name), fs.ErrNotExist)
+	}
+	data, err := c.archive.read(e)
+	if err != nil {
+		_ = c.unreadable(e, err)
+	}
+	return data, named(c.archive.nameOf(name), err)
+}

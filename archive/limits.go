@@ -1,0 +1,84 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Limits bound what an input may make the scan do. A zero field takes its
+// value from DefaultLimits.
+type Limits struct {
+	// EntrySize is the inflated size of one entry, in bytes.
+	EntrySize int64
+	// TotalSize is the inflated size of one archive's entries together, in bytes.
+	TotalSize int64
+	// Depth is the number of archives around a nested one.
+	Depth int
+	// Entries is the number of entries in one archive or directory tree.
+	Entries int
+	// PathLength is the length of an entry's name, in bytes.
+	PathLength int
+}
+
+// DefaultLimits returns limits that are well above real use.
+func DefaultLimits() Limits {
+	return Limits{EntrySize: 1 << 30, TotalSize: 16 << 30, Depth: 8, Entries: 2_000_000, PathLength: 4096}
+}
+
+func (l Limits) withDefaults() Limits {
+	d := DefaultLimits()
+	return Limits{
+		EntrySize:  cmp.Or(l.EntrySize, d.EntrySize),
+		TotalSize:  cmp.Or(l.TotalSize, d.TotalSize),
+		Depth:      cmp.Or(l.Depth, d.Depth),
+		Entries:    cmp.Or(l.Entries, d.Entries),
+		PathLength: cmp.Or(l.PathLength, d.PathLength),
+	}
+}
+
+// LimitError says that an input is past one of the Limits.
+type LimitError struct {
+	// Limit is the name of the flag that raises it, such as max-entry-size.
+	Limit string
+	Max   int64
+	found string
+}
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("%s, past the limit of %d; raise --%s if you trust this input", e.found, e.Max, e.Limit)
+}
+
+func (l Limits) checkEntrySize(name string, size int64) error {
+	if size <= l.EntrySize {
+		return nil
+	}
+	return &LimitError{"max-entry-size", l.EntrySize, fmt.Sprintf("%q has %d bytes", name, size)}
+}
+
+func (l Limits) checkTotalSize(size int64) error {
+	if size <= l.TotalSize {
+		return nil
+	}
+	return &LimitError{"max-total-size", l.TotalSize, fmt.Sprintf("its entries inflate to %d bytes or more", size)}
+}
+
+func (l Limits) checkDepth(depth int) error {
+	if depth <= l.Depth {
+		return nil
+	}
+	return &LimitError{"max-depth", int64(l.Depth), fmt.Sprintf("archives are nested %d deep or more", depth)}
+}
+
+func (l Limits) checkEntries(count int) error {
+	if count <= l.Entries {
+		return nil
+	}
+	return &LimitError{"max-entries", int64(l.Entries), fmt.Sprintf("it has %d entries or more", count)}
+}
+
+func (l Limits) checkPath(name string) error {
+	if len(name) <= l.PathLength {
+		return nil
+	}
+	return &LimitError{"max-path-length", int64(l.PathLength), fmt.Sprintf("the name %.40q... has %d bytes", name, len(name))}
+}

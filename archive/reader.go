@@ -1,0 +1,162 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync"
+
+	"github.com/cldoctor/cldoctor/internal/inflate"
+	"github.com/cldoctor/cldoctor/internal/zipdir"
+)
+
+const (
+	// maxDeflateRatio is the most that deflate can expand its input.
+	maxDeflateRatio = 1032
+	// bulkReadAhead serves some hundred classes with one system call, and fits the processor's cache.
+	bulkReadAhead = 128 << 10
+	// keptBufferSize keeps one huge entry from pinning its buffer.
+	keptBufferSize = 4 << 20
+)
+
+// damage is a fault in an entry itself, which the runtime would meet too, as
+// opposed to a failure to get at it.
+type damage struct{ error }
+
+// reader reads entries through reused buffers. It is for one goroutine.
+type reader struct {
+	decoder   inflate.Decoder
+	readAhead int64
+	archive   *Archive // whose bytes the window holds
+	window    []byte
+	start     int64
+	inflated  []byte
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func newReader(readAhead int64) *reader {
+	r := readers.Get().(*reader)
+	r.readAhead = readAhead
+	return r
+}
+
+func (r *reader) close() {
+	if r.archive = nil; cap(r.window)+cap(r.inflated) <= keptBufferSize {
+		readers.Put(r)
+	}
+}
+
+// read returns an entry's contents in memory of their own.
+func (a *Archive) read(e *zipdir.Entry) ([]byte, error) {
+	r := newReader(0)
+	defer r.close()
+	return r.readInto(nil, a, e)
+}
+
+// read returns an entry's contents, which are valid until the next call.
+func (r *reader) read(a *Archive, e *zipdir.Entry) ([]byte, error) {
+	data, err := r.readInto(r.inflated, a, e)
+	if err == nil {
+		r.inflated = data
+	}
+	return data, err
+}
+
+func (r *reader) readInto(buffer []byte, a *Archive, e *zipdir.Entry) ([]byte, error) {
+	if err := a.opener.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := a.opener.options.Limits.checkEntrySize(e.Name, max(e.Size, e.Packed)); err != nil {
+		return nil, err
+	}
+	if a.root != "" {
+		return readFile(buffer, filepath.Join(a.root, filepath.FromSlash(e.Name)), e.Size)
+	}
+	packed, err := r.packed(a, e)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.Encrypted:
+		return nil, damage{errors.New("it is encrypted")}
+	case e.Method == zipdir.Stored:
+		return append(buffer[:0], packed...), nil
+	case e.Method != zipdir.Deflated:
+		return nil, damage{fmt.Errorf("it is compressed with method %d, not with deflate", e.Method)}
+	case e.Size > maxDeflateRatio*e.Packed:
+		return nil, damage{fmt.Errorf("%d bytes cannot inflate to the %d that it claims", e.Packed, e.Size)}
+	}
+	buffer = resize(buffer, e.Size)
+	if err := r.decoder.Inflate(buffer, packed); err != nil {
+		return nil, damage{fmt.Errorf("its compressed data is damaged: %w", err)}
+	}
+	return buffer, nil
+}
+
+func readFile(buffer []byte, path string, size int64) ([]byte, error) {
+	handle, info, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = handle.Close() }()
+	if info.Size() != size {
+		return nil, errChanged
+	}
+	buffer = resize(buffer, size)
+	if _, err := io.ReadFull(handle, buffer); err != nil {
+		return nil, err
+	}
+	return buffer, nil
+}
+
+// packed returns an entry's bytes as the zip holds them, valid until the next call.
+func (r *reader) packed(a *Archive, e *zipdir.Entry) ([]byte, error) {
+	offset, err := r.dataOffset(a, e)
+	if err != nil {
+		return nil, err
+	}
+	return r.at(a, offset, e.Packed)
+}
+
+func (r *reader) dataOffset(a *Archive, e *zipdir.Entry) (int64, error) {
+	header, err := r.at(a, e.Offset, zipdir.LocalHeaderSize)
+	if err != nil {
+		return 0, err
+	}
+	offset, err := e.DataOffset(header)
+	if err != nil {
+		return 0, damage{err}
+	}
+	return offset, a.checkRange(offset, e.Packed)
+}
+
+func (a *Archive) checkRange(offset, size int64) error {
+	if offset+size > a.size {
+		return damage{fmt.Errorf("%d bytes at offset %d lie past the end of the archive", size, offset)}
+	}
+	return nil
+}
+
+func (r *reader) at(a *Archive, offset, size int64) ([]byte, error) {
+	if r.archive != a || offset < r.start || offset+size > r.start+int64(len(r.window)) {
+		if err := a.checkRange(offset, size); err != nil {
+			return nil, err
+		}
+		r.archive, r.start = nil, offset
+		r.window = resize(r.window, min(max(size, r.readAhead), a.size-offset))
+		if n, err := a.data.ReadAt(r.window, offset); n < len(r.window) {
+			return nil, err
+		}
+		r.archive = a
+	}
+	return r.window[offset-r.start:][:size], nil
+}
+
+// resize returns a buffer of the given size, with no regard for its contents.
+func resize(buffer []byte, size int64) []byte {
+	if size > int64(cap(buffer)) {
+		return make([]byte, size, max(size, min(2*int64(cap(buffer)), keptBufferSize/4)))
+	}
+	return buffer[:size]
+}

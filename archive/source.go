@@ -1,0 +1,190 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const (
+	versionsFolder = "META-INF/versions/"
+	unloadableCode = "unloadable-code"
+)
+
+// view is one way of reading an archive.
+type view struct {
+	release int
+	// lenient is for a reader other than the JDK's own class path.
+	lenient bool
+}
+
+// Source returns the classes and resources that a JVM of the given release finds here.
+func (a *Archive) Source(release int) *model.Source { return a.source(view{release: release}) }
+
+// LenientSource is Source for a jar that the JDK's class path does not read
+// itself, such as one inside a Spring Boot jar or one to be dexed. Seals and
+// signatures have no effect, and nor have faults in the manifest.
+func (a *Archive) LenientSource(release int) *model.Source { return a.source(view{release, true}) }
+
+func (a *Archive) source(v view) *model.Source {
+	return a.sources.get(v, func() *model.Source {
+		s := a.newSource()
+		if a.Format == Dex {
+			s.Defects = []model.Defect{unloadable("dex", a.Name+" is a dex file, which a JVM does not read", "use the jar that it was made from", nil)}
+			return s
+		}
+		c := &content{archive: a, view: v, source: s}
+		s.Defects = c.list()
+		if defect := a.skipped(v.release); defect != nil && !v.lenient {
+			defect.Classes = s.Classes
+			s.Classes, s.Defects = nil, []model.Defect{*defect}
+			return s
+		}
+		c.classes = make([]atomic.Pointer[model.Class], len(s.Classes))
+		s.Content = c
+		return s
+	})
+}
+
+func unloadable(subject, message, fix string, classes []model.Name) model.Defect {
+	return model.Defect{Rule: unloadableCode, Severity: model.Warning, Subject: subject, Message: message, Fix: fix, Classes: classes}
+}
+
+// skipped says why the JVM passes over the whole of an intact jar; nil if it does not.
+func (a *Archive) skipped(release int) *model.Defect {
+	if a.Format != Zip {
+		return nil
+	}
+	m := a.manifest()
+	reason, fix := a.zip.Rejected, "pack it again with the jar tool"
+	switch {
+	case reason != "":
+	case release >= 11 && a.zip.RejectedSince11 != "":
+		reason = a.zip.RejectedSince11
+	case m.fault != nil && (m.mentionsClassPath || release <= 8 && m.mentionsLoosely):
+		reason, fix = fmt.Sprintf("its manifest cannot be parsed (%v)", m.fault), "correct "+manifestName
+	case a.classPathFault(release) != "":
+		reason = fmt.Sprintf("its Class-Path names %q, a URL of an unknown scheme", a.classPathFault(release))
+		fix = "name that jar by a relative path or a file: URL"
+	default:
+		return nil
+	}
+	return new(unloadable("skipped archive", "the JVM skips "+a.Name+" without a message, because "+reason, fix, nil))
+}
+
+// unversioned splits META-INF/versions/N/name. The version is zero for any other entry.
+func unversioned(entry string) (name string, version int) {
+	rest, versioned := strings.CutPrefix(entry, versionsFolder)
+	if !versioned {
+		return entry, 0
+	}
+	number, name, _ := strings.Cut(rest, "/")
+	version, err := strconv.Atoi(number)
+	if err != nil || version < 8 || number[0] < '1' || strings.HasPrefix(name, "META-INF/") {
+		return entry, 0
+	}
+	return name, version
+}
+
+// visible returns the name under which the runtime finds an entry, and its
+// rank among the entries of that name.
+func (c *content) visible(entry string) (name string, rank int) {
+	if release := c.view.release; c.multiRelease {
+		// JDK 11 does not look in versions/8, though later ones do.
+		if name, version := unversioned(entry); version != 0 && version <= release && (version > 8 || release > 11) {
+			return name, version
+		}
+	}
+	return entry, 0
+}
+
+// list chooses the entry for each class.
+func (c *content) list() []model.Defect {
+	a, s := c.archive, c.source
+	c.multiRelease = a.Format == Zip && c.view.release > 8 && a.manifest().multiRelease
+	type choice struct{ index, rank int32 }
+	chosen := make(map[model.Name]choice, len(a.entries))
+	var misspelled []string
+	for i := range a.entries {
+		e := &a.entries[i]
+		entry, version := c.visible(e.Name)
+		rank := int32(2*version + 1)
+		if a.Format == Zip && e.Size > 0 && strings.HasSuffix(entry, "/") {
+			entry, rank = entry[:len(entry)-1], rank-1 // the JDK tries name/ when there is no name
+		}
+		class, isClass := strings.CutSuffix(entry, ".class")
+		if !isClass || class == "module-info" || strings.HasPrefix(class, "META-INF/") {
+			continue
+		}
+		if !loadableName(class) {
+			misspelled = append(misspelled, class)
+			continue
+		}
+		name := symbol.Of(class)
+		if earlier, seen := chosen[name]; !seen {
+			chosen[name] = choice{int32(len(s.Classes)), rank}
+			s.Classes, c.entries = append(s.Classes, name), append(c.entries, int32(i))
+		} else if rank >= earlier.rank {
+			chosen[name], c.entries[earlier.index] = choice{earlier.index, rank}, int32(i)
+		}
+	}
+	return append(c.misspelledDefects(misspelled), c.manifestDefects()...)
+}
+
+// loadableName reports whether some class name leads to the entry.
+func loadableName(class string) bool {
+	return class != "" && class[0] != '/' && strings.IndexByte(class, '.') < 0 && strings.IndexByte(class, '\\') < 0
+}
+
+// misspelledDefects reports entries such as p\A.class and ./p/A.class, which
+// were meant to be loaded. Others, as under v1.2/, are mere resources.
+func (c *content) misspelledDefects(entries []string) []model.Defect {
+	var classes []model.Name
+	example := ""
+	for _, entry := range entries {
+		class := strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(entry, `\`, "/"), "./"), "/")
+		if !loadableName(class) || class == "module-info" || strings.HasPrefix(class, "META-INF/") {
+			continue
+		}
+		if _, found := c.source.Find(symbol.Of(class)); !found {
+			classes, example = append(classes, symbol.Of(class)), cmp.Or(example, entry+".class")
+		}
+	}
+	if len(classes) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("%s has classes under names that the JVM never looks up, such as %s", c.archive.Name, example)
+	return []model.Defect{unloadable("entry names", message, "pack it again with relative names and forward slashes", classes)}
+}
+
+// manifestFault says why the JVM cannot define the packages of this jar, though it searches it.
+func (c *content) manifestFault() error {
+	if c.archive.Format != Zip || c.view.lenient {
+		return nil
+	}
+	return c.archive.manifest().fault
+}
+
+func (c *content) manifestDefects() []model.Defect {
+	fault := c.manifestFault()
+	if fault == nil {
+		return nil
+	}
+	classes := slices.DeleteFunc(slices.Clone(c.source.Classes), func(class model.Name) bool { return class.Package() == 0 })
+	if len(classes) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("the JVM cannot load the classes of %s, because its manifest cannot be parsed (%v)", c.archive.Name, fault)
+	return []model.Defect{unloadable("manifest", message, "correct "+manifestName, classes)}
+}
+
+// isMetaClass reports whether a class file is one that no lookup by its own path would load.
+func isMetaClass(entry string) bool {
+	return strings.HasSuffix(entry, "module-info.class") || strings.Contains(entry, "META-INF/")
+}
