@@ -1,0 +1,107 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// worstFirst orders failures by how much they matter to a reader.
+func worstFirst(failures []model.Failure) []model.Failure {
+	urgency := func(f model.Failure) int {
+		if f.Reachable {
+			return 2*f.Severity.Rank() + 1
+		}
+		return 2 * f.Severity.Rank()
+	}
+	failures = slices.Clone(failures)
+	slices.SortStableFunc(failures, func(a, b model.Failure) int {
+		return cmp.Or(urgency(b)-urgency(a), len(a.Chain)-len(b.Chain))
+	})
+	return failures
+}
+
+// failureRows show the worst failures, and the call chain of the first.
+func (e *explainer) failureRows(f *model.Finding) []row {
+	failures := worstFirst(f.Failures)
+	all := e.caps.failures >= len(failures)
+	var rows []row
+	shown, last := 0, 0
+	for i, failure := range failures {
+		if !all && i > 0 && (shown == e.caps.failures || failure.Severity != model.Error) {
+			break
+		}
+		if i == 0 || thrown(failure) != thrown(failures[i-1]) {
+			rows = append(rows, row{label: "throws", text: thrown(failure)})
+			if failure.Reason != "" && (i == 0 || failure.Reason != failures[i-1].Reason) {
+				rows = append(rows, row{text: failure.Reason})
+			}
+		} else if !all {
+			continue
+		}
+		if at := site(failure); at != "" {
+			rows = append(rows, row{text: at})
+		}
+		shown, last = shown+1, len(rows)-1
+		if len(failure.Chain) > 2 && (i == 0 || all) {
+			rows = append(rows, row{label: "calls", text: e.chain(failure.Chain)})
+		}
+	}
+	if shown > 0 {
+		rows[last].text += prose.More(len(failures) - shown)
+	}
+	return rows
+}
+
+// thrown returns the line that a person would search for.
+func thrown(f model.Failure) string {
+	switch {
+	case f.Class == "":
+		return f.Throws
+	case f.Member == "":
+		return f.Throws + ": " + f.Class
+	case f.Throws == "LinkageError":
+		// Class is the type with two identities, and does not declare Member.
+		return f.Throws + ": " + f.Class + ", in " + prose.Member("", f.Member)
+	}
+	return f.Throws + ": " + prose.Member(f.Class, f.Member)
+}
+
+// site says where a failure is thrown, and whether anything leads there.
+func site(f model.Failure) string {
+	if f.From == "" {
+		return ""
+	}
+	at := f.From
+	if f.Method != "" {
+		at += "." + prose.Frame(f.Method)
+	}
+	switch {
+	case f.Caught:
+		return "in " + at + ", where it is caught"
+	case !f.Reachable:
+		return "in " + at + ", which no known entry point reaches"
+	case len(f.Chain) == 0 || prose.Frame(f.Chain[0]) == at:
+		return "in " + at
+	case f.Method == "" && len(f.Chain) == 1 && strings.HasPrefix(f.Chain[0], at+"."):
+		return "in " + prose.Frame(f.Chain[0])
+	}
+	return "in " + at + ", reached from " + prose.Frame(f.Chain[0])
+}
+
+// chain leaves out packages, as the line above it has those of both ends.
+func (e *explainer) chain(methods []string) string {
+	frames := make([]string, len(methods))
+	for i, method := range methods {
+		parts := strings.Split(prose.Frame(method), ".")
+		frames[i] = strings.Join(parts[max(0, len(parts)-2):], ".")
+	}
+	if left := len(frames) - e.caps.frames; left > 1 {
+		const head = 2
+		frames = slices.Replace(frames, head, head+left, "("+prose.Count(left, "call")+")")
+	}
+	return strings.Join(frames, " -> ")
+}
