@@ -1,0 +1,59 @@
+# docs/development.md describes these targets. A file in mk/ may add its own, and
+# may extend APT_PACKAGES (what tests need), LINTS and TESTS (further targets).
+
+APT_PACKAGES := aapt android-framework-res dexdump libsmali-java tomcat10-common
+LINTS := lint-go lint-shell lint-actions
+TESTS :=
+
+TEST_FLAGS ?=
+FUZZTIME ?= 20s
+
+CACHE := $(or $(CLDOCTOR_TEST_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cldoctor-test)
+GOLANGCI_LINT := $(CACHE)/tools/github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0/golangci-lint
+ACTIONLINT := $(CACHE)/tools/github.com/rhysd/actionlint/cmd/actionlint@v1.7.12/actionlint
+
+# $(call tracked,PATTERN...) lists the files of the checkout that git does not ignore.
+tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach pattern,$(1),'$(pattern)')))
+
+.PHONY: build test field fuzz lint test-tools lint-go lint-shell lint-actions
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/cldoctor
+
+include $(wildcard mk/*.mk)
+
+test: test-tools $(TESTS)
+	go test -tags oracle -timeout 30m $(TEST_FLAGS) ./...
+
+# One package at a time: several start JVMs that need gigabytes.
+field: test-tools
+	go test -tags field -timeout 60m -p 1 $(TEST_FLAGS) ./...
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
+
+test-tools:
+	scripts/install-packages.sh javac=default-jdk-headless mvn=maven npm=npm $(sort $(APT_PACKAGES))
+
+lint: $(LINTS)
+
+lint-go: $(GOLANGCI_LINT)
+	@unformatted=$$(gofmt -l $(call tracked,*.go)) && test -z "$$unformatted" || { echo "run gofmt on:" $$unformatted; exit 1; }
+	go mod tidy -diff
+	go vet -tags oracle,field ./...
+	GOOS=windows go build ./...
+	GOOS=darwin go build ./...
+	$(GOLANGCI_LINT) run ./...
+
+lint-shell:
+	scripts/install-packages.sh shellcheck=shellcheck
+	shellcheck .ci/run $(call tracked,*.sh)
+
+WORKFLOWS = $(call tracked,.github/workflows/*.yml */workflows/*.yml)
+
+lint-actions: $(ACTIONLINT) lint-shell
+	$(if $(WORKFLOWS),$(ACTIONLINT) $(WORKFLOWS))
+
+# A tool's directory is named after its package and version.
+$(CACHE)/tools/%:
+	GOBIN=$(@D) go install $(*D)
