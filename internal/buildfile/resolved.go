@@ -1,0 +1,94 @@
+package buildfile
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// usePlugin prepares to answer from what the build tool resolved.
+func (a *annotator) usePlugin() {
+	a.graph = newGraph(a.info.Dependencies)
+	a.entries = map[string]*Entry{}
+	for i := range a.info.ClassPath {
+		entry := &a.info.ClassPath[i]
+		a.entries[resolveFrom(a.workDir, entry.Path)] = entry
+		// Inside a war or a Boot jar only the name is left.
+		if name := filepath.Base(entry.Path); a.entries[name] == nil {
+			a.entries[name] = entry
+		}
+	}
+	if a.info.BuildFile != "" {
+		a.module = a.moduleOf(realPath(a.workDir, a.info.BuildFile))
+	}
+}
+
+// resolvedOrigin traces a source through the dependency graph, and adds the path to its facts.
+func (a *annotator) resolvedOrigin(source string, facts *model.SourceInfo) *origin {
+	key := resolveFrom(a.workDir, facts.File)
+	if strings.Contains(source, "!/") {
+		key = jarName(source)
+	}
+	entry := a.entries[key]
+	if entry == nil {
+		return &origin{}
+	}
+	o := &origin{library: library{Coordinates: entry.Coordinates, jar: jarName(source)}, module: a.module, own: entry.Own}
+	facts.Coordinates = cmp.Or(entry.Coordinates.String(), facts.Coordinates)
+	routes := a.graph.routes(entry.Coordinates.module())
+	for _, r := range routes {
+		o.causes = append(o.causes, cause{declaration: a.declarationOf(r[0]), transitive: len(r) > 1})
+	}
+	if len(routes) > 0 {
+		for _, step := range routes[0][:len(routes[0])-1] {
+			facts.Via = append(facts.Via, step.Coordinates.String())
+		}
+	} else if a.module != nil && !entry.Own {
+		// A checked-in jar is no node of the graph.
+		if d, _ := bestDeclaration([]*module{a.module}, o.library); d != nil {
+			o.causes = []cause{{declaration: *d}}
+		}
+	}
+	return o
+}
+
+// declarationOf returns the line that the build tool names for a direct dependency, or else finds it.
+func (a *annotator) declarationOf(direct *Dependency) declaration {
+	d := declaration{strength: shipped}
+	switch {
+	case direct.Declared != nil:
+		file := realPath(a.workDir, direct.Declared.File)
+		if doc := a.read(file); doc != nil && direct.Declared.Line <= len(doc.lineStarts) {
+			d.at = doc.place(direct.Declared.Line)
+			d.hasExclusions = isPOM(file) && slices.ContainsFunc(a.pom(file).dependencies, func(other declaration) bool {
+				return other.at == d.at && other.hasExclusions && (other.Artifact == direct.Coordinates.Artifact || strings.Contains(other.Artifact, "$"))
+			})
+		}
+	case a.module != nil:
+		lib := library{Coordinates: direct.Coordinates, project: projectKey(direct.Project)}
+		if found, _ := bestDeclaration([]*module{a.module}, lib); found != nil {
+			d = *found
+		}
+	}
+	d.Coordinates = direct.Coordinates
+	return d
+}
+
+// droppedWith returns the other jars that leave the class path when a library is excluded.
+func (a *annotator) droppedWith(o *origin) []string {
+	if a.info == nil {
+		return nil
+	}
+	before, after := a.graph.reachable(""), a.graph.reachable(o.Coordinates.module())
+	var dropped []string
+	for _, entry := range a.info.ClassPath {
+		module, name := entry.Coordinates.module(), filepath.Base(entry.Path)
+		if before[module] && !after[module] && !entry.Provided && name != o.jar {
+			dropped = append(dropped, name)
+		}
+	}
+	return dropped
+}
