@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // ReportSchema is the version of the JSON report. Fields may be added without raising it.
 const ReportSchema = 1
 
@@ -50,6 +52,8 @@ func (r *Report) Fails(level Severity) bool {
 // DeployableInfo says what was checked, and against what.
 type DeployableInfo struct {
 	Name string `json:"name"`
+	// Identity is Name without path or version.
+	Identity string `json:"identity,omitempty"`
 	// Platform is "jdk 17", "android 34" or "android 21-36".
 	Platform        string `json:"platform"`
 	PlatformReason  string `json:"platform_reason,omitempty"`
@@ -96,6 +100,8 @@ type PathEntry struct {
 // SourceInfo holds the facts about a source.
 type SourceInfo struct {
 	Coordinates string `json:"coordinates,omitempty"`
+	// Library names it without version, path or dex number.
+	Library string `json:"library,omitempty"`
 	// Classes counts the definitions that the runtime would find in it.
 	Classes int `json:"classes,omitempty"`
 	// Embeds has the coordinates of the libraries inside a shaded jar.
@@ -112,6 +118,14 @@ type SourceInfo struct {
 type Problem struct {
 	Source  string `json:"source"`
 	Message string `json:"message"`
+}
+
+// String returns the source and the message.
+func (p Problem) String() string {
+	if p.Source == "" || strings.HasPrefix(p.Message, p.Source+":") {
+		return p.Message
+	}
+	return p.Source + ": " + p.Message
 }
 
 // Acceptance is what lets a finding pass.

@@ -14,7 +14,7 @@ import (
 func writeGitHub(w io.Writer, r *model.Report, o Options) error {
 	var out strings.Builder
 	for _, p := range r.Problems {
-		fmt.Fprintf(&out, "::error title=cldoctor::%s\n", commandData(problemText(p)))
+		fmt.Fprintf(&out, "::error title=cldoctor::%s\n", commandData(p.String()))
 	}
 	e, a := newExplainer(r, o.All), newAnchors(r, o)
 	levels := map[model.Severity]string{model.Error: "error", model.Warning: "warning", model.Note: "notice"}

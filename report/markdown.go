@@ -19,7 +19,7 @@ type markdownWriter struct {
 func writeMarkdown(w io.Writer, r *model.Report, o Options) error {
 	m := &markdownWriter{explainer: newExplainer(r, o.All)}
 	fmt.Fprintf(&m.out, "## cldoctor: %s\n\n", verdict(r))
-	m.list(len(r.Problems), func(i int) (string, string) { return "problem", problemText(r.Problems[i]) })
+	m.list(len(r.Problems), func(i int) (string, string) { return "problem", r.Problems[i].String() })
 	d := newDigest(r, o)
 	for _, f := range d.full {
 		m.finding(diffPrefix(r, f), f)

@@ -109,7 +109,7 @@ func (s sarifWriter) invocation() sarifInvocation {
 	invocation := sarifInvocation{Successful: s.Complete}
 	for _, p := range s.Problems {
 		invocation.Execution = append(invocation.Execution, sarifNotification{
-			Level: model.Error, Message: sarifText{Text: sarifSentence(problemText(p), maxSARIFText)},
+			Level: model.Error, Message: sarifText{Text: sarifSentence(p.String(), maxSARIFText)},
 		})
 	}
 	for _, stale := range s.Stale {

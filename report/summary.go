@@ -76,13 +76,6 @@ func checkedText(d model.DeployableInfo) string {
 	return text
 }
 
-func problemText(p model.Problem) string {
-	if p.Source == "" || strings.HasPrefix(p.Message, p.Source) {
-		return p.Message
-	}
-	return p.Source + ": " + p.Message
-}
-
 func staleText(s model.StaleEntry) string {
 	return "this " + string(s.Kind) + " entry matches no finding and can be deleted: " + s.Entry
 }

@@ -174,7 +174,7 @@ func (t *textWriter) staleAndProblems() {
 		t.line("stale: ", prose.Yellow, prose.Plain, place(t.Stale[i].Location)+": "+staleText(t.Stale[i]))
 	})
 	t.listed(len(t.Problems), "problem", func(i int) {
-		t.line("problem: ", prose.Red, prose.Plain, problemText(t.Problems[i]))
+		t.line("problem: ", prose.Red, prose.Plain, t.Problems[i].String())
 	})
 	t.endParagraph()
 }
