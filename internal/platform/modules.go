@@ -1,0 +1,192 @@
+package platform
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/jimage"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const firstEncapsulatedRelease = 16
+
+// The JDK's build fixes which loader defines a module. The application loader has the rest.
+var (
+	bootModules = []string{
+		"java.base", "java.datatransfer", "java.desktop", "java.instrument", "java.logging", "java.management",
+		"java.management.rmi", "java.naming", "java.prefs", "java.rmi", "java.security.sasl", "java.xml",
+		"jdk.jfr", "jdk.management", "jdk.management.agent", "jdk.management.jfr", "jdk.naming.ldap", "jdk.naming.rmi",
+		"jdk.net", "jdk.nio.mapmode", "jdk.sctp", "jdk.unsupported",
+		// Only in the builds of some vendors.
+		"jdk.crac", "jdk.internal.vm.ci", "openj9.cuda", "openj9.dataaccess", "openj9.gpu", "openj9.jvm", "openj9.sharedclasses",
+	}
+	platformModules = []string{
+		"java.compiler", "java.net.http", "java.scripting", "java.se", "java.security.jgss", "java.smartcardio",
+		"java.sql", "java.sql.rowset", "java.transaction.xa", "java.xml.crypto",
+		"jdk.accessibility", "jdk.charsets", "jdk.crypto.cryptoki", "jdk.crypto.ec", "jdk.crypto.mscapi", "jdk.dynalink",
+		"jdk.httpserver", "jdk.jsobject", "jdk.localedata", "jdk.naming.dns", "jdk.scripting.nashorn",
+		"jdk.security.auth", "jdk.security.jgss", "jdk.xml.dom", "jdk.zipfs",
+		"jdk.graal.compiler", "jdk.graal.compiler.management", "jdk.internal.vm.compiler", "jdk.internal.vm.compiler.management",
+	}
+)
+
+func tierOf(module string) model.Tier {
+	switch {
+	case slices.Contains(bootModules, module):
+		return model.BootTier
+	case slices.Contains(platformModules, module):
+		return model.PlatformTier
+	}
+	return model.AppTier
+}
+
+// imageStore holds the classes of JDK 9 or later.
+type imageStore struct {
+	image    *jimage.Image
+	packages map[model.Name]model.Package
+}
+
+func (j *Installed) openImage(path string) error {
+	file, size, err := j.openFile(path)
+	if err != nil {
+		return err
+	}
+	image, err := jimage.Open(file, size)
+	if err != nil {
+		return fmt.Errorf("lib/modules: %w", err)
+	}
+	j.store = imageStore{image, j.packages}
+	modules, err := readModules(image)
+	if err != nil {
+		return fmt.Errorf("lib/modules: %w", err)
+	}
+	for _, m := range resolve(modules) {
+		for _, pkg := range m.Packages {
+			j.packages[pkg] = model.Package{Module: m.Name, Tier: tierOf(m.Name)}
+		}
+		for _, export := range m.Exports {
+			j.packages[export.Package] = model.Package{Module: m.Name, Tier: tierOf(m.Name), Exported: unqualified(export)}
+		}
+	}
+	if err := j.readRelease(); err != nil || j.release >= firstEncapsulatedRelease {
+		return err
+	}
+	return j.permitIllegalAccess(image)
+}
+
+func readModules(image *jimage.Image) (map[string]*classfile.Module, error) {
+	modules := map[string]*classfile.Module{}
+	for _, name := range image.Modules() {
+		resource, found := image.Find(name, "module-info.class")
+		if !found {
+			continue
+		}
+		data, err := image.Read(resource)
+		if err != nil {
+			return nil, err
+		}
+		if modules[name], err = classfile.ParseModule(data); err != nil {
+			return nil, fmt.Errorf("the descriptor of %s: %w", name, err)
+		}
+	}
+	if modules["java.base"] == nil {
+		return nil, errors.New("it has no module java.base")
+	}
+	return modules, nil
+}
+
+func unqualified(export classfile.Export) bool { return len(export.To) == 0 }
+
+// resolve returns the modules that the JVM resolves for a class-path application:
+// those with an API, what they require, and the providers of the services they use.
+func resolve(modules map[string]*classfile.Module) []*classfile.Module {
+	names := slices.Sorted(maps.Keys(modules))
+	providers := map[model.Name][]string{}
+	var pending []string
+	for _, name := range names {
+		m := modules[name]
+		for _, provision := range m.Provides {
+			providers[provision.Service] = append(providers[provision.Service], name)
+		}
+		if !m.NotResolvedByDefault && slices.ContainsFunc(m.Exports, unqualified) {
+			pending = append(pending, name)
+		}
+	}
+	var resolved []*classfile.Module
+	for seen := map[string]bool{}; len(pending) > 0; pending = pending[1:] {
+		m := modules[pending[0]]
+		if m == nil || seen[pending[0]] {
+			continue
+		}
+		seen[pending[0]] = true
+		resolved = append(resolved, m)
+		for _, requirement := range m.Requires {
+			if !requirement.Static {
+				pending = append(pending, requirement.Module)
+			}
+		}
+		for _, service := range m.Uses {
+			pending = append(pending, providers[service]...)
+			delete(providers, service)
+		}
+	}
+	return resolved
+}
+
+// permitIllegalAccess opens the packages that JDK 8 had to the class path, as
+// releases 9 to 15 do by default.
+func (j *Installed) permitIllegalAccess(image *jimage.Image) error {
+	resource, found := image.Find("java.base", "jdk/internal/module/jdk8_packages.dat")
+	if !found {
+		return nil
+	}
+	list, err := image.Read(resource)
+	for line := range strings.Lines(string(list)) {
+		pkg := symbol.Class(strings.TrimSpace(line))
+		if facts, known := j.packages[pkg]; known {
+			facts.Exported = true
+			j.packages[pkg] = facts
+		}
+	}
+	return err
+}
+
+func (s imageStore) find(class model.Name) (jimage.Resource, model.Tier) {
+	if pkg, owned := s.packages[class.Package()]; owned {
+		if resource, found := s.image.Find(pkg.Module, class.String()+".class"); found {
+			return resource, pkg.Tier
+		}
+	}
+	return jimage.Resource{}, model.NoTier
+}
+
+func (s imageStore) locate(class model.Name) model.Tier {
+	_, tier := s.find(class)
+	return tier
+}
+
+func (s imageStore) read(class model.Name) ([]byte, error) {
+	resource, tier := s.find(class)
+	if tier == model.NoTier {
+		return nil, fs.ErrNotExist
+	}
+	return s.image.Read(resource)
+}
+
+func (s imageStore) names() iter.Seq[model.Name] {
+	return func(yield func(model.Name) bool) {
+		for resource := range s.image.Resources() {
+			class, isClass := classOf(resource.Path)
+			if isClass && s.packages[class.Package()].Module == resource.Module && !yield(class) {
+				return
+			}
+		}
+	}
+}
