@@ -1,14 +1,119 @@
 package config
 
-// Container is a [containers.NAME] table: what a war or a job is deployed in.
+import (
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// The families of container. Each keeps its settings in files of its own format.
+const (
+	Tomcat       = "tomcat"
+	Jetty        = "jetty"
+	Flink        = "flink"
+	Spark        = "spark"
+	KafkaConnect = "kafka-connect"
+)
+
+// Container is a [containers.NAME] table: what a war, a job or a plugin is deployed in.
 type Container struct {
-	Kind string `toml:"kind"`
+	Name string `toml:"-"`
+
+	Extends string `toml:"extends"`
+	// Title is what reports call it.
+	Title  string `toml:"title"`
+	Family string `toml:"family"`
+	// Kind is that of the application's loader, and SwitchedKind what it
+	// becomes when the container's own setting reverses the order.
+	Kind         string `toml:"kind"`
+	SwitchedKind string `toml:"switched-kind"`
+	// Javax and Jakarta name the versions to choose between.
+	Javax   string `toml:"javax"`
+	Jakarta string `toml:"jakarta"`
+
+	// RecognisedBy has globs for files that only such an installation has.
+	RecognisedBy []string `toml:"recognised-by"`
+	// Libraries has globs for the jars of an installation, in class-path order.
+	Libraries []string `toml:"libraries"`
+
+	// Without an installation, the classes in API are taken to be there. So are
+	// those in Provides, except in the packages that the application brings.
+	API      []string `toml:"api"`
+	Provides []string `toml:"provides"`
+	// Components are the types whose subtypes it instantiates.
+	Components []string `toml:"components"`
+	// Opens has the JDK packages that its launch script opens.
+	Opens []string `toml:"opens"`
 }
 
-func (f *file) mergeContainers(c, shipped *Config) {
-	for name, container := range c.Containers {
-		f.oneOf(at("containers", name, "kind"), "kind", container.Kind, keys(c.Kinds)...)
-		shipped.Containers[name] = container
+// Container returns the container of that name. Any JVM loader kind serves as
+// one that has all its jars in one directory.
+func (c *Config) Container(name string) (*Container, error) {
+	if container := c.Containers[name]; container != nil {
+		return container, nil
 	}
-	c.Containers = shipped.Containers
+	if kind := c.Kinds[name]; kind != nil && kind.Runtime != Android {
+		return &Container{Name: name, Title: name, Kind: name}, nil
+	}
+	return nil, unknown("container", name, keys(c.Containers))
+}
+
+// mergeContainers works as mergeKinds does.
+func (f *file) mergeContainers(c, shipped *Config) {
+	all := map[string]*Container{}
+	maps.Copy(all, shipped.Containers)
+	for name, container := range c.Containers {
+		if old := all[name]; old != nil && (container.Extends == "" || container.Extends == name) {
+			container.inherit(old)
+			container.Extends = old.Extends
+		} else if container.Title == "" {
+			container.Title = name
+		}
+		all[name] = container
+	}
+	own := c.Containers
+	c.Containers = all
+	for _, name := range keys(all) {
+		f.buildContainer(all, name, nil)
+	}
+	for name, container := range own {
+		f.checkContainer(c, container, at("containers", name))
+	}
+}
+
+func (f *file) buildContainer(all map[string]*Container, name string, chain []string) {
+	container := all[name]
+	if slices.Contains(chain, name) {
+		f.failf(at("containers", name, "extends"), "the container %q extends itself", name)
+	} else if base := all[container.Extends]; base != nil && container.Name == "" {
+		f.buildContainer(all, container.Extends, append(chain, name))
+		container.inherit(base)
+	}
+	container.Name = name
+}
+
+// inherit fills in every key that the table leaves out.
+func (c *Container) inherit(base *Container) {
+	own, inherited := reflect.ValueOf(c).Elem(), reflect.ValueOf(base).Elem()
+	for i := range own.NumField() {
+		if own.Field(i).IsZero() {
+			own.Field(i).Set(inherited.Field(i))
+		}
+	}
+}
+
+func (f *file) checkContainer(c *Config, container *Container, k key) {
+	if container.Kind == "" {
+		f.failf(k, "a container needs a kind, or a container that it extends")
+	}
+	f.oneOf(k.and("extends"), "container", container.Extends, keys(c.Containers)...)
+	f.oneOf(k.and("javax"), "container", container.Javax, keys(c.Containers)...)
+	f.oneOf(k.and("jakarta"), "container", container.Jakarta, keys(c.Containers)...)
+	f.oneOf(k.and("family"), "family", container.Family, Tomcat, Jetty, Flink, Spark, KafkaConnect)
+	f.oneOf(k.and("kind"), "kind", container.Kind, keys(c.Kinds)...)
+	f.oneOf(k.and("switched-kind"), "kind", container.SwitchedKind, keys(c.Kinds)...)
+	f.checkGlobs(k.and("recognised-by"), container.RecognisedBy...)
+	f.checkGlobs(k.and("libraries"), container.Libraries...)
+	f.checkPrefixes(k.and("api"), container.API)
+	f.checkPrefixes(k.and("provides"), container.Provides)
 }

@@ -46,6 +46,9 @@ type Deployable struct {
 	Ignores []*Ignore `toml:"ignore"`
 }
 
+// Title is the name of the deployable that the jars of Path form.
+func (d *Deployable) Title() string { return cmp.Or(d.Name, d.Path[0].Name) }
+
 // Matches reports whether the table is about the deployable of that name.
 func (d *Deployable) Matches(name string) bool {
 	return d.Name != "" && (d.Name == name || matchSource(d.Name, name)) ||
@@ -140,7 +143,9 @@ func (f *file) checkSettings(c *Config, s *Settings, k key) {
 	s.Platform.JDK = f.relocate(s.Platform.JDK)
 	s.ContainerHome = f.relocate(s.ContainerHome)
 	f.placePaths(s.Platform.Boot, platform.and("boot"))
-	f.oneOf(k.and("container"), "container", s.Container, keys(c.Containers)...)
+	if _, err := c.Container(s.Container); s.Container != "" && err != nil {
+		f.fail(k.and("container"), err)
+	}
 }
 
 func (f *file) checkDeployables(c *Config) {
