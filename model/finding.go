@@ -77,6 +77,10 @@ type Contest struct {
 type Location struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Column and EndColumn, if not zero, narrow the line. They count UTF-16
+	// units from 1, and the end is exclusive.
+	Column    int `json:"-"`
+	EndColumn int `json:"-"`
 }
 
 // ClassDiff lists how two copies of a class differ in what other classes can use.

@@ -15,6 +15,9 @@ type Deployable struct {
 	PlatformReason string
 	// Notes are assumptions that the reader of a report should know.
 	Notes []string
+	// Refine, if set, rewrites the findings with what only the reader of the
+	// inputs knows, such as original names. Fingerprints are made afterwards.
+	Refine func([]Finding) []Finding
 }
 
 // Newest returns the Graph of the highest level.
