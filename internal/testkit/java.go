@@ -1,10 +1,12 @@
 package testkit
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
@@ -51,6 +53,12 @@ func (j Java) CompileFiles(t testing.TB, out string, files []string, options ...
 	t.Helper()
 	check(t, os.MkdirAll(out, 0o755))
 	quick := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-encoding", "UTF-8", "-proc:none", "-d", out}
-	Tool(t, "", j.Program("javac"), slices.Concat(quick, options, files)...)
+	// Thousands of names would not fit on a command line.
+	var list strings.Builder
+	for _, file := range files {
+		fmt.Fprintf(&list, "\"%s\"\n", filepath.ToSlash(file))
+	}
+	dir := WriteFiles(t, t.TempDir(), map[string]string{"sources": list.String()})
+	Tool(t, "", j.Program("javac"), slices.Concat(quick, options, []string{"@" + filepath.Join(dir, "sources")})...)
 	return out
 }

@@ -1,0 +1,5 @@
+//go:build field
+
+package jvm
+
+func init() { releases = append(releases, 8, 25) }

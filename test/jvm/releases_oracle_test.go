@@ -1,0 +1,5 @@
+//go:build oracle
+
+package jvm
+
+func init() { releases = append(releases, 17) }
