@@ -1,0 +1,123 @@
+package io.github.cldoctor.common;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A build-info file, as docs/build-plugins.md describes it. */
+public final class BuildInfo {
+  /** What a class path entry is to the module. */
+  public enum Role {
+    OWN,
+    LIBRARY,
+    PROVIDED
+  }
+
+  private final Map<String, Object> json = new LinkedHashMap<>();
+  private final List<Object> classPath = new ArrayList<>();
+  private final List<Object> dependencies = new ArrayList<>();
+  private final String name;
+  private final File buildFile;
+  private boolean shipsCode;
+
+  /** Starts the file for a module. The release is null if the build sets none. */
+  public BuildInfo(String name, File buildFile, Integer release) {
+    this.name = name;
+    this.buildFile = buildFile;
+    json.put("schema", 1);
+    json.put("name", name);
+    json.put("build_file", buildFile.getAbsolutePath());
+    json.put("release", release);
+    json.put("class_path", classPath);
+    json.put("dependencies", dependencies);
+  }
+
+  /** Appends to the class path, unless the JVM would pass over the file. Coordinates may be null. */
+  public void addEntry(File file, String coordinates, Role role) throws IOException {
+    boolean archive = file.getName().toLowerCase(Locale.ROOT).matches(".*\\.(jar|zip)");
+    if (!file.isDirectory() && !(archive && file.exists())) {
+      return;
+    }
+    Map<String, Object> entry = new LinkedHashMap<>();
+    entry.put("path", file.getAbsolutePath());
+    entry.put("coordinates", coordinates);
+    entry.put("own", role == Role.OWN ? true : null);
+    entry.put("provided", role == Role.PROVIDED ? true : null);
+    classPath.add(entry);
+    shipsCode = shipsCode || role != Role.PROVIDED && (file.isFile() || holdsClass(file));
+  }
+
+  private static boolean holdsClass(File directory) throws IOException {
+    try (Stream<Path> files = Files.walk(directory.toPath())) {
+      return files.anyMatch(file -> file.toString().endsWith(".class"));
+    }
+  }
+
+  /** Adds a node to the dependency graph. */
+  public Node addDependency(String coordinates) {
+    Node node = new Node();
+    node.json.put("coordinates", coordinates);
+    dependencies.add(node.json);
+    return node;
+  }
+
+  /** Says whether there is anything to check. */
+  public boolean shipsCode() {
+    return shipsCode;
+  }
+
+  String name() {
+    return name;
+  }
+
+  File buildFile() {
+    return buildFile;
+  }
+
+  void write(File file) throws IOException {
+    Files.write(file.toPath(), (Json.of(json, "\n") + "\n").getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** A node of the dependency graph. */
+  public static final class Node {
+    private final Map<String, Object> json = new LinkedHashMap<>();
+    private final Set<String> requires = new LinkedHashSet<>();
+
+    private Node() {}
+
+    /** Says that the module itself asks for it. */
+    public void direct(boolean shipped) {
+      json.put("direct", true);
+      json.put("unshipped", shipped ? null : true);
+    }
+
+    /** Gives the line that asks for it. */
+    public void declared(String file, int line) {
+      Map<String, Object> location = new LinkedHashMap<>();
+      location.put("file", file);
+      location.put("line", line);
+      json.put("declared", location);
+    }
+
+    /** Gives the path of the Gradle project that it stands for. */
+    public void project(String path) {
+      json.put("project", path);
+    }
+
+    /** Adds an edge. */
+    public void requires(String group, String artifact) {
+      requires.add(group + ":" + artifact);
+      json.put("requires", requires);
+    }
+  }
+}

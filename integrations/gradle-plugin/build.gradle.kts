@@ -1,0 +1,28 @@
+plugins {
+    `java-gradle-plugin`
+    `maven-publish`
+}
+
+group = "io.github.cldoctor"
+version = "0.1.0"
+
+sourceSets.main {
+    java.srcDir("../common/src/main/java")
+}
+
+java {
+    targetCompatibility = JavaVersion.VERSION_1_8
+    sourceCompatibility = JavaVersion.VERSION_1_8
+}
+
+tasks.compileJava {
+    options.encoding = "UTF-8"
+    options.compilerArgs.add("-Xlint:all,-options,-classfile")
+}
+
+gradlePlugin {
+    plugins.create("cldoctor") {
+        id = "io.github.cldoctor"
+        implementationClass = "io.github.cldoctor.gradle.CldoctorPlugin"
+    }
+}
