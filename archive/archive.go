@@ -33,8 +33,8 @@ type Archive struct {
 	Format Format
 
 	opener  *Opener
-	parent  *Archive // what it is nested in, or a part of
 	depth   int
+	family  *family
 	entries []zipdir.Entry
 	root    string // the directory on disk that holds the entries, if one does
 	data    io.ReaderAt
@@ -153,23 +153,23 @@ func (a *Archive) Nested(name string) (*Archive, error) {
 		return a.opener.Open(a.nameOf(name))
 	}
 	result := a.nested.get(name, func() opened {
-		nested, err := a.openNested(name)
+		e := a.find(name)
+		if e == nil {
+			return opened{nil, named(a.nameOf(name), fs.ErrNotExist)}
+		}
+		nested, err := a.openNested(e, a.family)
 		return opened{nested, named(a.nameOf(name), err)}
 	})
 	return result.archive, result.err
 }
 
-func (a *Archive) openNested(name string) (*Archive, error) {
-	e := a.find(name)
-	if e == nil {
-		return nil, fs.ErrNotExist
-	}
-	nested := &Archive{Name: a.nameOf(name), File: a.File, opener: a.opener, parent: a, depth: a.depth + 1, file: a.file, size: e.Size}
+func (a *Archive) openNested(e *zipdir.Entry, f *family) (*Archive, error) {
+	nested := &Archive{Name: a.nameOf(e.Name), File: a.File, opener: a.opener, family: f, depth: a.depth + 1, file: a.file, size: e.Size}
 	if err := a.opener.options.Limits.checkDepth(nested.depth); err != nil {
 		return nil, err
 	}
 	if e.Method == zipdir.Stored && !e.Encrypted {
-		offset, err := new(reader).dataOffset(a, e)
+		offset, err := a.dataOffset(e)
 		if err != nil {
 			return nil, err
 		}
@@ -209,7 +209,7 @@ func (a *Archive) Sub(folder string) *Archive {
 func (a *Archive) Without(prefixes ...string) *Archive {
 	return a.parts.get("\x00"+strings.Join(prefixes, "\x00"), func() *Archive {
 		rest := a.part(a.Name, a.Format)
-		rest.parent, rest.root, rest.zip = a.parent, a.root, a.zip
+		rest.root, rest.zip = a.root, a.zip
 		for _, e := range a.entries {
 			if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.Name, prefix) }) {
 				rest.entries = append(rest.entries, e)
@@ -220,7 +220,7 @@ func (a *Archive) Without(prefixes ...string) *Archive {
 }
 
 func (a *Archive) part(name string, format Format) *Archive {
-	return &Archive{Name: name, File: a.File, Format: format, opener: a.opener, parent: a, depth: a.depth, data: a.data, size: a.size, file: a.file}
+	return &Archive{Name: name, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file}
 }
 
 // TrailingJunk reports whether bytes follow the end of a zip. It loads from a

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/jarsign"
 	"github.com/cldoctor/cldoctor/internal/zipdir"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -28,6 +29,10 @@ type content struct {
 	parsed   atomic.Bool // Parse has taken it on
 	failures sync.Map    // a class's index to its error
 	digests  sync.Map    // a class's index to its digest
+
+	signaturesOnce sync.Once
+	signatures     *jarsign.Jar
+	protections    memo[int, model.Protection]
 
 	resourcesOnce sync.Once
 	resources     []model.Resource
@@ -83,7 +88,8 @@ func (c *content) publish(index int, class *model.Class, err error) (*model.Clas
 func (c *content) unreadable(e *zipdir.Entry, err error) error {
 	a := c.archive
 	if a.file != nil && a.file.checkUnchanged() != nil {
-		err = errChanged
+		a.opener.problem(a.Name, errChanged)
+		return named(a.Name, errChanged)
 	}
 	err = errors.Unwrap(named(a.Name, err))
 	a.opener.problem(a.Name, fmt.Errorf("%s: %w", e.Name, err))
@@ -108,22 +114,6 @@ func (c *content) Digest(index int) string {
 	digest := fmt.Sprintf("%x", sha256.Sum256(data))
 	c.digests.Store(index, digest)
 	return digest
-}
-
-// Protection implements model.Content.
-func (c *content) Protection(index int) model.Protection {
-	if c.archive.Format != Zip || c.view.lenient {
-		return model.Protection{}
-	}
-	return model.Protection{Sealed: c.archive.manifest().seals(c.source.Classes[index].String())}
-}
-
-func (m *jarManifest) seals(class string) bool {
-	folder := class[:strings.LastIndexByte(class, '/')+1]
-	if sealed, stated := m.sealed[folder]; stated {
-		return sealed
-	}
-	return folder != "" && strings.EqualFold(m.get("Sealed"), "true")
 }
 
 // Resources implements model.Content.

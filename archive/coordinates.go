@@ -10,6 +10,9 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
+// largestPom is far above the three lines of a pom.properties.
+const largestPom = 64 << 10
+
 // newSource returns a Source that has the archive's names and no content yet.
 func (a *Archive) newSource() *model.Source {
 	s := &model.Source{Name: a.Name, File: a.File}
@@ -18,7 +21,7 @@ func (a *Archive) newSource() *model.Source {
 		return s
 	}
 	s.Coordinates, s.Embeds = a.identify()
-	s.Library = s.Coordinates.Artifact
+	s.Library = withoutScalaVersion(s.Coordinates.Artifact)
 	return s
 }
 
@@ -37,22 +40,64 @@ func (a *Archive) identify() (own model.Coordinates, embeds []model.Coordinates)
 	stem := strings.TrimSuffix(path.Base(location), path.Ext(location))
 	poms := a.poms()
 	own = fromRepository(location, stem)
-	if i := ownPom(poms, stem); i >= 0 {
+	if i := a.ownPom(poms, stem); i >= 0 {
 		own = poms[i]
 	}
 	if own.Artifact == "" {
-		own = splitFileName(stem)
-		own.Version = cmp.Or(own.Version, strings.TrimSpace(cmp.Or(a.Attribute("Implementation-Version"), a.Attribute("Bundle-Version"))))
+		own = a.fromManifest(splitFileName(stem))
 	}
 	return own, slices.DeleteFunc(poms, func(pom model.Coordinates) bool { return pom == own })
 }
 
-// ownPom returns the position of the pom that the file is named after, or -1.
-func ownPom(poms []model.Coordinates, stem string) int {
-	name := splitFileName(stem).Artifact
-	return slices.IndexFunc(poms, func(pom model.Coordinates) bool {
-		return name == pom.Artifact || strings.HasPrefix(stem, pom.Artifact+"-"+pom.Version)
-	})
+// ownPom returns the position of the pom that describes the archive itself, or
+// -1. A shaded jar may hold only the poms of what it embeds.
+func (a *Archive) ownPom(poms []model.Coordinates, stem string) int {
+	file := splitFileName(stem)
+	namesFile := func(pom model.Coordinates) bool {
+		return strings.HasPrefix(stem, pom.Artifact+"-"+pom.Version) || stem == pom.Group+"."+pom.Artifact+"-"+pom.Version
+	}
+	if i := slices.IndexFunc(poms, namesFile); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(poms, func(pom model.Coordinates) bool { return pom.Artifact == file.Artifact }); i >= 0 {
+		return i
+	}
+	if len(poms) == 1 && (file.Version == "" || file.Version == poms[0].Version) && a.holdsOneLibrary() {
+		return 0 // it was renamed
+	}
+	return -1
+}
+
+// holdsOneLibrary reports whether the packages of all classes start with the same three names, as far as they go.
+func (a *Archive) holdsOneLibrary() bool {
+	root := ""
+	for i := range a.entries {
+		name := a.entries[i].Name
+		if !isClassFile(name) || strings.HasPrefix(name, "META-INF/") || name == "module-info.class" {
+			continue
+		}
+		names := strings.SplitAfterN(name, "/", 4)
+		start := name[:len(name)-len(names[len(names)-1])]
+		if !strings.HasPrefix(start, root) && !strings.HasPrefix(root, start) || start == "" && root != "" {
+			return false
+		}
+		root = max(root, start)
+	}
+	return true
+}
+
+// fromManifest completes what the file's name says.
+func (a *Archive) fromManifest(c model.Coordinates) model.Coordinates {
+	get := func(name string) string { return strings.Trim(a.Attribute(name), "\" ") }
+	title, version := get("Implementation-Title"), get("Implementation-Version")
+	// A merged jar may have inherited the manifest of one of its parts.
+	if c.Version == "" && version != "" && title != "" && !strings.Contains(title, " ") && a.holdsOneLibrary() {
+		c.Artifact = title
+	}
+	if c.Version = cmp.Or(c.Version, version, get("Bundle-Version")); c.Version == version {
+		c.Group = get("Implementation-Vendor-Id")
+	}
+	return c
 }
 
 // poms returns what the pom.properties files say, sorted.
@@ -61,6 +106,9 @@ func (a *Archive) poms() []model.Coordinates {
 	for i := range a.entries {
 		e := &a.entries[i]
 		if !strings.HasPrefix(e.Name, "META-INF/maven/") || !strings.HasSuffix(e.Name, "/pom.properties") {
+			continue
+		}
+		if e.Size > largestPom || e.Packed > largestPom {
 			continue
 		}
 		data, _ := a.read(e) // the runtime never reads it, so a damaged one is no fault
@@ -101,12 +149,23 @@ func fromRepository(location, stem string) model.Coordinates {
 	return c
 }
 
-// splitFileName splits guava-33.0-jre at the first hyphen that a version follows.
+// splitFileName splits guava-33.0-jre, or else org.eclipse.osgi_3.18.0, where the version starts.
 func splitFileName(stem string) model.Coordinates {
-	for i := 1; i+1 < len(stem); i++ {
-		if stem[i] == '-' && '0' <= stem[i+1] && stem[i+1] <= '9' {
-			return model.Coordinates{Artifact: stem[:i], Version: stem[i+1:]}
+	for _, separator := range []byte("-_") {
+		for i := 1; i+1 < len(stem); i++ {
+			version := stem[i+1:]
+			if stem[i] == separator && '0' <= version[0] && version[0] <= '9' && (separator == '-' || strings.Count(version, ".") > 1) {
+				return model.Coordinates{Artifact: stem[:i], Version: version}
+			}
 		}
 	}
 	return model.Coordinates{Artifact: stem}
+}
+
+// withoutScalaVersion turns spark-core_2.13 into spark-core.
+func withoutScalaVersion(artifact string) string {
+	if i := strings.LastIndexByte(artifact, '_'); i > 0 && (artifact[i+1:] == "3" || strings.HasPrefix(artifact[i+1:], "2.1")) {
+		return artifact[:i]
+	}
+	return artifact
 }

@@ -3,18 +3,21 @@ package archive
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // Limits bound what an input may make the scan do. A zero field takes its
 // value from DefaultLimits.
 type Limits struct {
-	// EntrySize is the inflated size of one entry, in bytes.
+	// EntrySize is the inflated size of one entry, in bytes. Above 64 MiB, a
+	// class file or a manifest may have only a sixteenth of it.
 	EntrySize int64
-	// TotalSize is the inflated size of one archive's entries together, in bytes.
+	// TotalSize is the inflated size of all entries of a file, with those of
+	// the archives nested in it, in bytes.
 	TotalSize int64
 	// Depth is the number of archives around a nested one.
 	Depth int
-	// Entries is the number of entries in one archive or directory tree.
+	// Entries is the number of entries in such a file, or in a directory tree.
 	Entries int
 	// PathLength is the length of an entry's name, in bytes.
 	PathLength int
@@ -22,7 +25,7 @@ type Limits struct {
 
 // DefaultLimits returns limits that are well above real use.
 func DefaultLimits() Limits {
-	return Limits{EntrySize: 1 << 30, TotalSize: 16 << 30, Depth: 8, Entries: 2_000_000, PathLength: 4096}
+	return Limits{EntrySize: 1 << 30, TotalSize: 8 << 30, Depth: 8, Entries: 2_000_000, PathLength: 4096}
 }
 
 func (l Limits) withDefaults() Limits {
@@ -48,11 +51,17 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("%s, past the limit of %d; raise --%s if you trust this input", e.found, e.Max, e.Limit)
 }
 
+const depthLimit = "max-depth"
+
 func (l Limits) checkEntrySize(name string, size int64) error {
-	if size <= l.EntrySize {
+	limit := l.EntrySize
+	if isClassFile(name) || strings.HasSuffix(name, ".MF") || strings.HasSuffix(name, ".SF") {
+		limit = min(limit, max(limit/16, 64<<20))
+	}
+	if size <= limit {
 		return nil
 	}
-	return &LimitError{"max-entry-size", l.EntrySize, fmt.Sprintf("%q has %d bytes", name, size)}
+	return &LimitError{"max-entry-size", limit, fmt.Sprintf("%q has %d bytes", name, size)}
 }
 
 func (l Limits) checkTotalSize(size int64) error {
@@ -66,11 +75,11 @@ func (l Limits) checkDepth(depth int) error {
 	if depth <= l.Depth {
 		return nil
 	}
-	return &LimitError{"max-depth", int64(l.Depth), fmt.Sprintf("archives are nested %d deep or more", depth)}
+	return &LimitError{depthLimit, int64(l.Depth), fmt.Sprintf("archives are nested %d deep or more", depth)}
 }
 
-func (l Limits) checkEntries(count int) error {
-	if count <= l.Entries {
+func (l Limits) checkEntries(count int64) error {
+	if count <= int64(l.Entries) {
 		return nil
 	}
 	return &LimitError{"max-entries", int64(l.Entries), fmt.Sprintf("it has %d entries or more", count)}

@@ -19,7 +19,8 @@ type jarManifest struct {
 	main  manifest.Section
 	fault error // why it cannot be parsed
 	// sealed holds the packages, as p/q/, that have a Sealed attribute of their own.
-	sealed map[string]bool
+	sealed   map[string]bool
+	sealsAll bool
 
 	multiRelease      bool
 	mentionsClassPath bool // as "Class-Path: "
@@ -62,6 +63,7 @@ func parseManifest(data []byte) jarManifest {
 		m.mentionsLoosely = manifest.Mentions(data, "class-path")
 	}
 	m.multiRelease = strings.EqualFold(m.get("Multi-Release"), "true") && manifest.Mentions(data, "multi-release: true")
+	m.sealsAll = strings.EqualFold(m.get("Sealed"), "true")
 	for _, section := range parsed.Sections {
 		if value, found := section.Get("Sealed"); found {
 			if m.sealed == nil {

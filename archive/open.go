@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ func (o *Opener) openPath(path string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{Name: path, File: path, opener: o}
+	a := &Archive{Name: path, File: path, opener: o, family: new(family)}
 	if info.IsDir() {
 		a.Format, a.root = Directory, path
 		if err := a.walk("", []fs.FileInfo{info}); err != nil {
@@ -88,7 +89,8 @@ func (a *Archive) readDirectory() (err error) {
 	if err := limits.checkEntrySize("the central directory", a.zip.Size()); err != nil {
 		return err
 	}
-	if a.entries, err = a.zip.Entries(a.data, limits.checkEntries); err != nil {
+	accept := func(count int) error { return limits.checkEntries(a.family.entries.Add(int64(count))) }
+	if a.entries, err = a.zip.Entries(a.data, accept); err != nil {
 		return err
 	}
 	var total int64
@@ -101,12 +103,12 @@ func (a *Archive) readDirectory() (err error) {
 		if err := limits.checkEntrySize(e.Name, e.Size); err != nil && e.Method != zipdir.Stored {
 			return err
 		}
-		total += e.Size
-		if err := limits.checkTotalSize(total); err != nil {
-			return err
-		}
+		total = min(total+max(e.Size, e.Packed), math.MaxInt64/4)
 	}
-	return nil
+	if err := limits.checkTotalSize(total); err != nil {
+		return err
+	}
+	return limits.checkTotalSize(a.family.inflatedSize.Add(total))
 }
 
 // walk lists a folder. Like the JVM it follows symbolic links, but not back
@@ -125,7 +127,7 @@ func (a *Archive) walk(folder string, ancestors []fs.FileInfo) error {
 	limits := a.opener.options.Limits
 	for _, child := range children {
 		name := folder + child.Name()
-		if err := errors.Join(limits.checkPath(name), limits.checkEntries(len(a.entries)+1)); err != nil {
+		if err := errors.Join(limits.checkPath(name), limits.checkEntries(int64(len(a.entries)+1))); err != nil {
 			return err
 		}
 		info, err := os.Stat(filepath.Join(path, child.Name()))

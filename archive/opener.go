@@ -19,6 +19,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/cldoctor/cldoctor/internal/classcache"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -38,6 +39,7 @@ type Opener struct {
 	ctx      context.Context
 	options  Options
 	files    filePool
+	cache    func() *classcache.Cache // which gives nil if there is none
 	archives memo[string, opened]
 
 	mu       sync.Mutex
@@ -55,7 +57,13 @@ func NewOpener(ctx context.Context, options Options) *Opener {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	options.Limits = options.Limits.withDefaults()
-	return &Opener{ctx: ctx, options: options, problems: map[string]string{}}
+	cache := sync.OnceValue(func() *classcache.Cache {
+		if options.CacheDir == "" {
+			return nil
+		}
+		return classcache.Open(options.CacheDir, classcache.DefaultSize)
+	})
+	return &Opener{ctx: ctx, options: options, cache: cache, problems: map[string]string{}}
 }
 
 // Open opens a zip, a dex file or a directory, recognised by content. Its

@@ -8,11 +8,13 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/cldoctor/cldoctor/internal/classcache"
 	"github.com/cldoctor/cldoctor/internal/classfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// batchSize splits a large jar, so that it does not keep one processor busy alone.
+// batchSize splits a large jar, so that it does not keep one processor busy
+// alone. A batch has one parser and one entry in the cache.
 const batchSize = 4096
 
 // task is a share of the work of Parse.
@@ -54,6 +56,9 @@ func (o *Opener) Parse(sources []*model.Source) error {
 			o.options.Progress(done, total)
 		}
 	})
+	if cache := o.cache(); cache != nil {
+		cache.Trim()
+	}
 	return o.ctx.Err()
 }
 
@@ -63,57 +68,92 @@ func (c *content) tasks() []task {
 	}
 	var tasks []task
 	for start := 0; start < len(c.entries); start += batchSize {
-		end := min(start+batchSize, len(c.entries))
-		tasks = append(tasks, task{end - start, func() { c.parseBatch(start, end) }})
+		b := batch{c, start, min(batchSize, len(c.entries)-start)}
+		tasks = append(tasks, task{b.size, b.load})
 	}
 	return tasks
 }
 
-func (c *content) parseBatch(start, end int) {
+// batch is a run of a source's classes.
+type batch struct {
+	*content
+	start, size int
+}
+
+func (b batch) load() {
 	r := newReader(bulkReadAhead)
 	defer r.close()
+	cache := b.archive.opener.cache()
+	key, cacheable := b.key(cache, r)
+	if cacheable && b.adopt(cache.Get(key)) {
+		return
+	}
 	parser := classfile.NewParser()
-	classes, errs := make([]*model.Class, end-start), make([]error, end-start)
+	classes, errs := make([]*model.Class, b.size), make([]error, b.size)
 	for i := range classes {
-		if classes[i], errs[i] = c.parse(r, parser, start+i); c.archive.opener.ctx.Err() != nil {
+		if classes[i], errs[i] = b.parse(r, parser, b.start+i); b.archive.opener.ctx.Err() != nil {
 			return
 		}
 	}
 	for i := range classes {
-		_, _ = c.publish(start+i, classes[i], errs[i])
+		_, _ = b.publish(b.start+i, classes[i], errs[i])
+	}
+	if b.unchanged() && cacheable {
+		cache.Put(key, classes)
 	}
 }
 
-// versionSamples is how many classes of an archive NewestClassVersion reads.
-const versionSamples = 8
-
-// NewestClassVersion returns the highest major version among the archives'
-// classes, and the name of the first archive that has it; zero if there is no
-// class. It leaves out module-info and multi-release variants, and reads an
-// even sample of each archive.
-func (o *Opener) NewestClassVersion(archives []*Archive) (major int, where string) {
-	majors := iter.Mapper[*Archive, int]{MaxGoroutines: o.options.Jobs}.Map(archives, func(a **Archive) int { return (*a).classVersion() })
-	for i, m := range majors {
-		if m > major {
-			major, where = m, archives[i].Name
-		}
+// unchanged reports whether the file is still the one that was opened, and marks the scan incomplete if not.
+func (b batch) unchanged() bool {
+	a := b.archive
+	if a.file == nil || a.file.checkUnchanged() == nil {
+		return true
 	}
-	return major, where
+	a.opener.problem(a.Name, errChanged)
+	return false
 }
 
-func (a *Archive) classVersion() (major int) {
-	var classes []int32
-	for i := range a.entries {
-		if name := a.entries[i].Name; isClassFile(name) && !isMetaClass(name) {
-			classes = append(classes, int32(i))
+// key hashes all that the parser's output depends on. Loose class files are not
+// cached: they change with every build, and opening them is most of their cost.
+func (b batch) key(cache *classcache.Cache, r *reader) (classcache.Key, bool) {
+	if cache == nil || b.archive.root != "" {
+		return classcache.Key{}, false
+	}
+	h := cache.NewHash()
+	var header []byte
+	for i := b.start; i < b.start+b.size; i++ {
+		e := b.entry(i)
+		if e.Encrypted || b.archive.checkReadable(e) != nil {
+			return classcache.Key{}, false
+		}
+		packed, err := r.packed(b.archive, e)
+		if err != nil {
+			return classcache.Key{}, false
+		}
+		name := b.source.Classes[i].String()
+		header = header[:0]
+		for _, number := range [...]int64{int64(len(name)), e.Packed, e.Size, int64(e.Method)} {
+			header = binary.AppendVarint(header, number)
+		}
+		header = append(header, name...)
+		_, _ = h.Write(header)
+		_, _ = h.Write(packed)
+	}
+	return h.Key(), true
+}
+
+// adopt publishes classes from the cache, if there are any.
+func (b batch) adopt(classes []*model.Class) bool {
+	if len(classes) != b.size {
+		return false
+	}
+	for i, class := range classes {
+		if class == nil || class.Name != b.source.Classes[b.start+i] {
+			_, _ = b.Class(b.start + i) // failures are not stored, so meet it again
+		} else {
+			_, _ = b.publish(b.start+i, class, nil)
 		}
 	}
-	r := newReader(0)
-	defer r.close()
-	for i := 0; i < len(classes); i += 1 + len(classes)/versionSamples {
-		if data, _ := r.read(a, &a.entries[classes[i]]); len(data) >= 8 && string(data[:4]) == "\xca\xfe\xba\xbe" {
-			major = max(major, int(binary.BigEndian.Uint16(data[6:])))
-		}
-	}
-	return major
+	b.unchanged()
+	return true
 }

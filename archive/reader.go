@@ -16,6 +16,8 @@ const (
 	maxDeflateRatio = 1032
 	// bulkReadAhead serves some hundred classes with one system call, and fits the processor's cache.
 	bulkReadAhead = 128 << 10
+	// firstBytesReadAhead covers a local header and the start of its data.
+	firstBytesReadAhead = 1 << 10
 	// keptBufferSize keeps one huge entry from pinning its buffer.
 	keptBufferSize = 4 << 20
 )
@@ -65,10 +67,7 @@ func (r *reader) read(a *Archive, e *zipdir.Entry) ([]byte, error) {
 }
 
 func (r *reader) readInto(buffer []byte, a *Archive, e *zipdir.Entry) ([]byte, error) {
-	if err := a.opener.ctx.Err(); err != nil {
-		return nil, err
-	}
-	if err := a.opener.options.Limits.checkEntrySize(e.Name, max(e.Size, e.Packed)); err != nil {
+	if err := a.checkReadable(e); err != nil {
 		return nil, err
 	}
 	if a.root != "" {
@@ -94,6 +93,26 @@ func (r *reader) readInto(buffer []byte, a *Archive, e *zipdir.Entry) ([]byte, e
 	return buffer, nil
 }
 
+func (a *Archive) checkReadable(e *zipdir.Entry) error {
+	if err := a.opener.ctx.Err(); err != nil {
+		return err
+	}
+	return a.opener.options.Limits.checkEntrySize(e.Name, max(e.Size, e.Packed))
+}
+
+// firstBytes returns at least the first eight bytes of an entry, or fewer if it cannot.
+func (r *reader) firstBytes(a *Archive, e *zipdir.Entry) []byte {
+	if a.root == "" && e.Method == zipdir.Deflated && a.checkReadable(e) == nil {
+		start, head := *e, make([]byte, 8)
+		start.Packed = min(e.Packed, firstBytesReadAhead/2)
+		if packed, err := r.packed(a, &start); err == nil && errors.Is(r.decoder.Inflate(head, packed), inflate.ErrTooLong) {
+			return head
+		}
+	}
+	data, _ := r.read(a, e) // Parse will meet the error again
+	return data
+}
+
 func readFile(buffer []byte, path string, size int64) ([]byte, error) {
 	handle, info, err := openRegular(path)
 	if err != nil {
@@ -117,6 +136,12 @@ func (r *reader) packed(a *Archive, e *zipdir.Entry) ([]byte, error) {
 		return nil, err
 	}
 	return r.at(a, offset, e.Packed)
+}
+
+func (a *Archive) dataOffset(e *zipdir.Entry) (int64, error) {
+	r := newReader(0)
+	defer r.close()
+	return r.dataOffset(a, e)
 }
 
 func (r *reader) dataOffset(a *Archive, e *zipdir.Entry) (int64, error) {

@@ -39,6 +39,7 @@ func (a *Archive) source(v view) *model.Source {
 			s.Defects = []model.Defect{unloadable("dex", a.Name+" is a dex file, which a JVM does not read", "use the jar that it was made from", nil)}
 			return s
 		}
+		a.checkNesting()
 		c := &content{archive: a, view: v, source: s}
 		s.Defects = c.list()
 		if defect := a.skipped(v.release); defect != nil && !v.lenient {
@@ -104,11 +105,13 @@ func (c *content) visible(entry string) (name string, rank int) {
 	return entry, 0
 }
 
+// choice is a position in Source.Classes, and the rank of the entry that has it so far.
+type choice struct{ index, rank int32 }
+
 // list chooses the entry for each class.
 func (c *content) list() []model.Defect {
 	a, s := c.archive, c.source
 	c.multiRelease = a.Format == Zip && c.view.release > 8 && a.manifest().multiRelease
-	type choice struct{ index, rank int32 }
 	chosen := make(map[model.Name]choice, len(a.entries))
 	var misspelled []string
 	for i := range a.entries {
@@ -134,7 +137,7 @@ func (c *content) list() []model.Defect {
 			chosen[name], c.entries[earlier.index] = choice{earlier.index, rank}, int32(i)
 		}
 	}
-	return append(c.misspelledDefects(misspelled), c.manifestDefects()...)
+	return append(c.misspelledDefects(misspelled, chosen), c.manifestDefects()...)
 }
 
 // loadableName reports whether some class name leads to the entry.
@@ -144,7 +147,7 @@ func loadableName(class string) bool {
 
 // misspelledDefects reports entries such as p\A.class and ./p/A.class, which
 // were meant to be loaded. Others, as under v1.2/, are mere resources.
-func (c *content) misspelledDefects(entries []string) []model.Defect {
+func (c *content) misspelledDefects(entries []string, chosen map[model.Name]choice) []model.Defect {
 	var classes []model.Name
 	example := ""
 	for _, entry := range entries {
@@ -152,7 +155,7 @@ func (c *content) misspelledDefects(entries []string) []model.Defect {
 		if !loadableName(class) || class == "module-info" || strings.HasPrefix(class, "META-INF/") {
 			continue
 		}
-		if _, found := c.source.Find(symbol.Of(class)); !found {
+		if _, found := chosen[symbol.Of(class)]; !found {
 			classes, example = append(classes, symbol.Of(class)), cmp.Or(example, entry+".class")
 		}
 	}
@@ -182,9 +185,4 @@ func (c *content) manifestDefects() []model.Defect {
 	}
 	message := fmt.Sprintf("the JVM cannot load the classes of %s, because its manifest cannot be parsed (%v)", c.archive.Name, fault)
 	return []model.Defect{unloadable("manifest", message, "correct "+manifestName, classes)}
-}
-
-// isMetaClass reports whether a class file is one that no lookup by its own path would load.
-func isMetaClass(entry string) bool {
-	return strings.HasSuffix(entry, "module-info.class") || strings.Contains(entry, "META-INF/")
 }
