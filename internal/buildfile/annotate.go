@@ -89,7 +89,7 @@ func (a *annotator) annotate(finding *model.Finding) {
 
 func (o *origin) place() place {
 	for _, c := range o.causes {
-		if c.at.file != "" {
+		if c.at.known() {
 			return c.at
 		}
 	}
@@ -97,10 +97,11 @@ func (o *origin) place() place {
 }
 
 func (a *annotator) location(at place) *model.Location {
-	if at.file == "" {
+	if !at.known() {
 		return nil
 	}
-	return &model.Location{File: a.relative(at.file), Line: at.line}
+	column, endColumn := at.columns()
+	return &model.Location{File: a.relative(at.doc.file), Line: at.line, Column: column, EndColumn: endColumn}
 }
 
 // relative returns the path that opens a file from the working directory.

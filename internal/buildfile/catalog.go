@@ -46,7 +46,7 @@ func parseCatalog(doc *document, name string, accessors map[string][]declaration
 	for number, alias := range libraryLines(doc) {
 		c := catalogCoordinates(catalog.Libraries[alias], catalog.Versions)
 		if key := accessorKey(name + "." + alias); c.Artifact != "" && accessors[key] == nil {
-			d := declaration{Coordinates: c, strength: managed, at: doc.place(number)}
+			d := declaration{Coordinates: c, strength: managed, at: doc.wholeLine(number)}
 			libraries, accessors[key] = append(libraries, d), []declaration{d}
 		}
 	}

@@ -19,12 +19,6 @@ const (
 	shipped
 )
 
-// place is a line of a file, whose path is absolute and free of links.
-type place struct {
-	file string
-	line int
-}
-
 // declaration is a mention of a library in a build file.
 type declaration struct {
 	// A library is named by coordinates, by its Gradle project, or by the name of a checked-in jar.
@@ -41,7 +35,7 @@ type declaration struct {
 
 // statement returns the line to edit in order to drop or move the dependency.
 func (d *declaration) statement() place {
-	if d.use.file != "" {
+	if d.use.known() {
 		return d.use
 	}
 	return d.at
@@ -76,38 +70,15 @@ func (d *declaration) match(lib library) int {
 	return byName * rank(d.Artifact == lib.Artifact && (d.Version == "" || lib.Version == ""))
 }
 
+func rank(better bool) int {
+	if better {
+		return 1
+	}
+	return 0
+}
+
 // jarName returns the last element of a path in either slash style.
 func jarName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
-
-// document is the text of a file with the offset of each line.
-type document struct {
-	file, text string
-	lineStarts []int
-}
-
-func newDocument(file, text string) *document {
-	doc := &document{file: file, text: text}
-	offset := 0
-	for line := range strings.Lines(text) {
-		doc.lineStarts = append(doc.lineStarts, offset)
-		offset += len(line)
-	}
-	return doc
-}
-
-// line returns the text of a line, counted from 1, without its ending.
-func (doc *document) line(number int) string {
-	if number < 1 || number > len(doc.lineStarts) {
-		return ""
-	}
-	end := len(doc.text)
-	if number < len(doc.lineStarts) {
-		end = doc.lineStarts[number]
-	}
-	return strings.TrimRight(doc.text[doc.lineStarts[number-1]:end], "\r\n")
-}
-
-func (doc *document) place(line int) place { return place{doc.file, line} }
 
 // expand replaces each ${name} and $name that the lookup knows. It returns ""
 // if a reference remains, so that half a name never matches.

@@ -141,12 +141,12 @@ func (s *script) declaredAt(i int, scope gradleScope, strength strength) []decla
 	var found []declaration
 	if entries := scope.catalog[accessorKey(strings.TrimSuffix(t.text, ".get"))]; t.kind == wordToken && strength > managed {
 		for _, entry := range entries {
-			entry.strength, entry.use = strength, s.place(t.line)
+			entry.strength, entry.use = strength, s.span(t.start, t.end)
 			found = append(found, entry)
 		}
 	}
 	if d, ok := s.notation(i, scope, strength); ok && len(found) == 0 {
-		d.strength, d.at = strength, s.place(t.line)
+		d.strength, d.at = strength, s.span(t.start, t.end)
 		found = append(found, d)
 	}
 	return found
@@ -254,7 +254,7 @@ func parseLockfile(doc *document) []declaration {
 	for i := range doc.lineStarts {
 		notation, _, _ := strings.Cut(strings.TrimSpace(doc.line(i+1)), "=")
 		if d, ok := parseNotation(notation, gradleScope{}); ok {
-			d.strength, d.at = locked, doc.place(i+1)
+			d.strength, d.at = locked, doc.wholeLine(i+1)
 			found = append(found, d)
 		}
 	}

@@ -6,37 +6,38 @@ import "slices"
 // group:artifact, as a build resolves one version of each.
 type graph struct {
 	nodes      map[string]*Dependency
+	requires   map[string][]string
 	requiredBy map[string][]string
-	// direct is in declaration order, with test dependencies last.
+	// direct is in declaration order.
 	direct []*Dependency
 }
 
 func newGraph(dependencies []Dependency) *graph {
-	g := &graph{nodes: map[string]*Dependency{}, requiredBy: map[string][]string{}}
-	var tests []*Dependency
+	g := &graph{nodes: map[string]*Dependency{}, requires: map[string][]string{}, requiredBy: map[string][]string{}}
 	for i := range dependencies {
 		node := &dependencies[i]
 		module := node.Coordinates.module()
+		// A module with several classifiers has several nodes.
 		g.nodes[module] = node
+		g.requires[module] = append(g.requires[module], node.Requires...)
 		for _, required := range node.Requires {
 			g.requiredBy[required] = append(g.requiredBy[required], module)
 		}
-		switch {
-		case node.Direct && node.Test:
-			tests = append(tests, node)
-		case node.Direct:
+		if node.Direct {
 			g.direct = append(g.direct, node)
 		}
 	}
-	g.direct = append(g.direct, tests...)
 	return g
 }
 
 // route is a dependency path, from a direct dependency to a library.
 type route []*Dependency
 
+func (r route) ships() bool { return !r[0].Unshipped }
+
 // routes returns a shortest route to the module from each direct dependency
-// that brings it in. The shortest that is not for tests comes first.
+// that brings it in. The shortest comes first. Routes that do not ship count only
+// if there is no other.
 func (g *graph) routes(module string) []route {
 	if g.nodes[module] == nil {
 		return nil
@@ -62,12 +63,10 @@ func (g *graph) routes(module string) []route {
 		}
 		routes = append(routes, r)
 	}
-	slices.SortStableFunc(routes, func(a, b route) int {
-		if a[0].Test != b[0].Test {
-			return rank(!b[0].Test) - rank(!a[0].Test)
-		}
-		return len(a) - len(b)
-	})
+	if slices.ContainsFunc(routes, route.ships) {
+		routes = slices.DeleteFunc(routes, func(r route) bool { return !r.ships() })
+	}
+	slices.SortStableFunc(routes, func(a, b route) int { return len(a) - len(b) })
 	return routes
 }
 
@@ -75,23 +74,16 @@ func (g *graph) routes(module string) []route {
 func (g *graph) reachable(without string) map[string]bool {
 	var queue []string
 	for _, direct := range g.direct {
-		if !direct.Test {
+		if !direct.Unshipped {
 			queue = append(queue, direct.Coordinates.module())
 		}
 	}
 	seen := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if module := queue[0]; module != without && !seen[module] && g.nodes[module] != nil {
+		if module := queue[0]; module != without && !seen[module] {
 			seen[module] = true
-			queue = append(queue, g.nodes[module].Requires...)
+			queue = append(queue, g.requires[module]...)
 		}
 	}
 	return seen
-}
-
-func rank(better bool) int {
-	if better {
-		return 1
-	}
-	return 0
 }

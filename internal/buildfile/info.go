@@ -17,6 +17,8 @@ const infoSchema = 1
 // it. ReadInfo makes every path in it usable from the working directory.
 type Info struct {
 	Schema int `json:"schema"`
+	// Name tells the module from the others of its build.
+	Name string `json:"name"`
 	// BuildFile is the module's pom.xml or Gradle script.
 	BuildFile string `json:"build_file"`
 	// Release is the Java release that the module is compiled for, or zero.
@@ -40,9 +42,10 @@ type Entry struct {
 // Dependency is a node of the dependency graph.
 type Dependency struct {
 	Coordinates Coordinates `json:"coordinates"`
-	// Direct says that the module itself asks for it, and Test only for its tests.
+	// Direct says that the module itself asks for it.
 	Direct bool `json:"direct"`
-	Test   bool `json:"test"`
+	// Unshipped says that it does so only for tests or for compiling.
+	Unshipped bool `json:"unshipped"`
 	// Project is the path of the Gradle project that it stands for.
 	Project string `json:"project"`
 	// Declared is given where the build tool knows the line.

@@ -44,30 +44,32 @@ type pomSection struct {
 }
 
 type pomDependency struct {
-	GroupID    string    `xml:"groupId"`
-	ArtifactID lineText  `xml:"artifactId"`
-	Version    string    `xml:"version"`
-	Scope      string    `xml:"scope"`
-	SystemPath string    `xml:"systemPath"`
-	Exclusions *struct{} `xml:"exclusions"`
+	GroupID    string     `xml:"groupId"`
+	ArtifactID placedText `xml:"artifactId"`
+	Version    string     `xml:"version"`
+	Scope      string     `xml:"scope"`
+	SystemPath string     `xml:"systemPath"`
+	Exclusions *struct{}  `xml:"exclusions"`
 }
 
-// lineText is an element's text with the line of its start tag.
-type lineText struct {
-	text string
-	line int
+// placedText is an element's text with the offsets after its two tags.
+type placedText struct {
+	text           string
+	opened, closed int
 }
 
 // UnmarshalXML implements xml.Unmarshaler.
-func (t *lineText) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
-	t.line, _ = decoder.InputPos()
-	return decoder.DecodeElement(&t.text, &start)
+func (t *placedText) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
+	t.opened = int(decoder.InputOffset())
+	err := decoder.DecodeElement(&t.text, &start)
+	t.closed = int(decoder.InputOffset())
+	return err
 }
 
 // parsePOM keeps what stands before a syntax error.
 func parsePOM(doc *document) *pom {
-	// Names of libraries are ASCII, so whatever else a declared encoding holds can be blurred.
-	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(doc.text, "?")))
+	decoder := xml.NewDecoder(strings.NewReader(doc.text))
+	// The text is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	decoder.Entity = xml.HTMLEntity
 	var project pomXML
@@ -119,17 +121,18 @@ func (p *pom) addSection(doc *document, section *pomSection, most strength) {
 // addDependency places it on its artifactId: of a dependency's lines, that is
 // the one which a diff always shows as added.
 func (p *pom) addDependency(doc *document, dependency pomDependency, most strength) {
-	if dependency.ArtifactID.line == 0 {
+	id := dependency.ArtifactID
+	if id.opened == 0 {
 		return
 	}
 	d := declaration{
 		Coordinates: Coordinates{
 			Group:    strings.TrimSpace(dependency.GroupID),
-			Artifact: strings.TrimSpace(dependency.ArtifactID.text),
+			Artifact: strings.TrimSpace(id.text),
 			Version:  strings.TrimSpace(dependency.Version),
 		},
 		strength:      most,
-		at:            doc.place(dependency.ArtifactID.line),
+		at:            doc.span(strings.LastIndexByte(doc.text[:id.opened], '<'), id.closed),
 		hasExclusions: dependency.Exclusions != nil,
 	}
 	if scope := strings.TrimSpace(dependency.Scope); scope == "test" || scope == "provided" {

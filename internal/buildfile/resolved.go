@@ -3,7 +3,6 @@ package buildfile
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/model"
@@ -57,24 +56,39 @@ func (a *annotator) resolvedOrigin(source string, facts *model.SourceInfo) *orig
 
 // declarationOf returns the line that the build tool names for a direct dependency, or else finds it.
 func (a *annotator) declarationOf(direct *Dependency) declaration {
-	d := declaration{strength: shipped}
+	var d declaration
 	switch {
 	case direct.Declared != nil:
-		file := realPath(a.workDir, direct.Declared.File)
-		if doc := a.read(file); doc != nil && direct.Declared.Line <= len(doc.lineStarts) {
-			d.at = doc.place(direct.Declared.Line)
-			d.hasExclusions = isPOM(file) && slices.ContainsFunc(a.pom(file).dependencies, func(other declaration) bool {
-				return other.at == d.at && other.hasExclusions && (other.Artifact == direct.Coordinates.Artifact || strings.Contains(other.Artifact, "$"))
-			})
-		}
+		d = a.declaredAt(*direct.Declared, direct.Coordinates.Artifact)
 	case a.module != nil:
 		lib := library{Coordinates: direct.Coordinates, project: projectKey(direct.Project)}
 		if found, _ := bestDeclaration([]*module{a.module}, lib); found != nil {
 			d = *found
 		}
 	}
-	d.Coordinates = direct.Coordinates
+	d.Coordinates, d.strength = direct.Coordinates, shipped
 	return d
+}
+
+// declaredAt adds what the file says to a line that the build tool names.
+func (a *annotator) declaredAt(at model.Location, artifact string) declaration {
+	file := realPath(a.workDir, at.File)
+	doc := a.read(file)
+	if doc == nil || at.Line > len(doc.lineStarts) {
+		return declaration{}
+	}
+	found := declaration{at: doc.wholeLine(at.Line)}
+	if isPOM(file) {
+		for _, d := range a.pom(file).dependencies {
+			if d.at.line == at.Line && d.Artifact == artifact {
+				return d
+			}
+			if d.at.line == at.Line && strings.Contains(d.Artifact, "$") {
+				found = d
+			}
+		}
+	}
+	return found
 }
 
 // droppedWith returns the other jars that leave the class path when a library is excluded.

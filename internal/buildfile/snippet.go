@@ -18,8 +18,8 @@ func (a *annotator) addSnippet(finding *model.Finding, o *origin) {
 		return
 	}
 	buildFile := o.module.buildFile
-	if at := o.statement(); at.file != "" && isPOM(at.file) != isPOM(buildFile) {
-		buildFile = at.file
+	if at := o.statement(); at.known() && isPOM(at.doc.file) != isPOM(buildFile) {
+		buildFile = at.doc.file
 	}
 	switch fix := finding.Fix; {
 	case fix.Action == model.Remove && isPOM(buildFile):
@@ -42,7 +42,7 @@ func (a *annotator) addSnippet(finding *model.Finding, o *origin) {
 // statement returns the first line of a pom or script that asks for the source.
 func (o *origin) statement() place {
 	for _, c := range o.causes {
-		if c.strength > managed && c.at.file != "" {
+		if c.strength > managed && c.at.known() {
 			return c.statement()
 		}
 	}
@@ -75,7 +75,7 @@ func (a *annotator) mavenExclusion(o *origin) string {
 	var steps, bare, extended []string
 	for _, c := range o.causes {
 		switch {
-		case c.at.file == "":
+		case !c.at.known():
 			steps = append(steps, a.mavenOverride(o, c, exclusions))
 		case !c.transitive:
 			steps = append(steps, xmlComment("%s: delete the <dependency> on %s", a.describe(c.at), c.module()))
@@ -109,7 +109,7 @@ func (a *annotator) mavenOverride(o *origin, c cause, exclusions string) string 
 // mavenFirst relies on Maven's putting the first dependency first on the class path.
 func (a *annotator) mavenFirst(o *origin) string {
 	for _, c := range o.causes {
-		if !c.transitive && c.at.file != "" {
+		if !c.transitive && c.at.known() {
 			return xmlComment("%s: move the <dependency> on %s to the top of <dependencies>", a.describe(c.at), c.module())
 		}
 	}
@@ -118,7 +118,7 @@ func (a *annotator) mavenFirst(o *origin) string {
 }
 
 func (a *annotator) describe(at place) string {
-	return fmt.Sprintf("%s:%d", a.relative(at.file), at.line)
+	return fmt.Sprintf("%s:%d", a.relative(at.doc.file), at.line)
 }
 
 func coordinateElements(c Coordinates, withVersion bool) string {

@@ -16,6 +16,8 @@ type token struct {
 	kind tokenKind
 	text string
 	line int
+	// start and end are offsets in the script.
+	start, end int
 }
 
 func (t token) isMark(marks string) bool {
@@ -26,8 +28,8 @@ func (t token) isMark(marks string) bool {
 // exact: a quote that it misreads, as in a slashy string, spoils one line only.
 func tokenize(text string) []token {
 	var tokens []token
-	for line := 1; text != ""; {
-		next, length := token{line: line}, 1
+	for line, offset := 1, 0; text != ""; {
+		next, length := token{line: line, start: offset}, 1
 		switch c := text[0]; {
 		case c <= ' ':
 		case strings.HasPrefix(text, "//"):
@@ -43,7 +45,9 @@ func tokenize(text string) []token {
 		default:
 			next.kind, next.text = markToken, text[:1]
 		}
+		offset += length
 		if next.kind != 0 {
+			next.end = offset
 			tokens = append(tokens, next)
 		}
 		line += strings.Count(text[:length], "\n")
