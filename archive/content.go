@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/inflate"
 	"github.com/cldoctor/cldoctor/internal/jarsign"
 	"github.com/cldoctor/cldoctor/internal/zipdir"
 	"github.com/cldoctor/cldoctor/model"
@@ -94,7 +95,11 @@ func (c *content) unreadable(e *zipdir.Entry, err error) error {
 	err = errors.Unwrap(named(a.Name, err))
 	a.opener.problem(a.Name, fmt.Errorf("%s: %w", e.Name, err))
 	if _, damaged := errors.AsType[damage](err); damaged {
-		return &model.BadClassError{Throws: "ClassNotFoundException", Reason: fmt.Sprintf("%s cannot be read: %v", e.Name, err)}
+		throws := "ClassNotFoundException"
+		if errors.Is(err, inflate.ErrTooLong) {
+			throws = "ClassFormatError" // the JVM stops at the stated size
+		}
+		return &model.BadClassError{Throws: throws, Reason: fmt.Sprintf("%s cannot be read: %v", e.Name, err)}
 	}
 	return named(a.nameOf(e.Name), err)
 }

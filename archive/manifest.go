@@ -102,6 +102,9 @@ func (a *Archive) ClassPath(release int, followLink bool) []string {
 	}
 	var paths []string
 	for _, token := range tokens {
+		if release > 11 {
+			token, _, _ = strings.Cut(token, "#")
+		}
 		if path := resolveToken(folder, token); path != "" {
 			paths = append(paths, path)
 		}
@@ -144,7 +147,6 @@ func resolveToken(folder, token string) string {
 	if name != "" && name != "file" {
 		return ""
 	}
-	rest, _, _ = strings.Cut(rest, "#")
 	if authority, found := strings.CutPrefix(rest, "//"); found {
 		host, path, _ := strings.Cut(authority, "/")
 		if host != "" && !strings.EqualFold(host, "localhost") {

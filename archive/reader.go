@@ -26,6 +26,8 @@ const (
 // opposed to a failure to get at it.
 type damage struct{ error }
 
+func (d damage) Unwrap() error { return d.error }
+
 // reader reads entries through reused buffers. It is for one goroutine.
 type reader struct {
 	decoder   inflate.Decoder

@@ -63,11 +63,9 @@ func (a *Archive) skipped(release int) *model.Defect {
 		return nil
 	}
 	m := a.manifest()
-	reason, fix := a.zip.Rejected, "pack it again with the jar tool"
+	reason, fix := a.zip.Rejection(release), "pack it again with the jar tool"
 	switch {
 	case reason != "":
-	case release >= 11 && a.zip.RejectedSince11 != "":
-		reason = a.zip.RejectedSince11
 	case m.fault != nil && (m.mentionsClassPath || release <= 8 && m.mentionsLoosely):
 		reason, fix = fmt.Sprintf("its manifest cannot be parsed (%v)", m.fault), "correct "+manifestName
 	case a.classPathFault(release) != "":
@@ -118,7 +116,7 @@ func (c *content) list() []model.Defect {
 		e := &a.entries[i]
 		entry, version := c.visible(e.Name)
 		rank := int32(2*version + 1)
-		if a.Format == Zip && e.Size > 0 && strings.HasSuffix(entry, "/") {
+		if a.Format == Zip && strings.HasSuffix(entry, "/") {
 			entry, rank = entry[:len(entry)-1], rank-1 // the JDK tries name/ when there is no name
 		}
 		class, isClass := strings.CutSuffix(entry, ".class")

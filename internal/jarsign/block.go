@@ -25,7 +25,7 @@ var (
 
 // readBlock returns the identity of a block's signer, which is empty if the JVM
 // would take the jar for unsigned, and whether the block signs the file.
-func readBlock(data, signatureFile []byte) (signer string, valid bool) {
+func readBlock(data, signatureFile []byte, sha1Digests bool) (signer string, valid bool) {
 	if len(data) > largestBlock {
 		return "", false
 	}
@@ -34,7 +34,7 @@ func readBlock(data, signatureFile []byte) (signer string, valid bool) {
 		return "", false
 	}
 	certificate := block.GetOnlySigner()
-	if certificate == nil || disabled(block, certificate) {
+	if certificate == nil || disabled(block, certificate, sha1Digests) {
 		return "", false
 	}
 	block.Content = signatureFile
@@ -45,17 +45,20 @@ func readBlock(data, signatureFile []byte) (signer string, valid bool) {
 }
 
 // disabled applies the default of the JDK's jdk.jar.disabledAlgorithms.
-func disabled(block *pkcs7.PKCS7, certificate *x509.Certificate) bool {
+func disabled(block *pkcs7.PKCS7, certificate *x509.Certificate, sha1Digests bool) bool {
 	const leastKeyBits, sha1LastYear = 1024, 2018
 	if key, isRSA := certificate.PublicKey.(*rsa.PublicKey); isRSA && key.N.BitLen() < leastKeyBits {
 		return true
 	}
 	digest := block.Signers[0].DigestAlgorithm.Algorithm
-	if digest.Equal(pkcs7.OIDDigestAlgorithmSHA1) {
+	if digest.Equal(oidMD5) {
+		return true
+	}
+	if sha1Digests || digest.Equal(pkcs7.OIDDigestAlgorithmSHA1) {
 		stamped := timestamp(block)
 		return stamped.IsZero() || stamped.Year() > sha1LastYear
 	}
-	return digest.Equal(oidMD5)
+	return false
 }
 
 // timestamp returns when an authority saw the signature (RFC 3161); zero if none did.

@@ -62,7 +62,7 @@ func (j *Jar) Add(name string, signatureFile, block []byte) {
 	if version, _ := file.Main.Get("Signature-Version"); err != nil || version != "1.0" || j.broken != "" {
 		return
 	}
-	signer, valid := readBlock(block, signatureFile)
+	signer, valid := readBlock(block, signatureFile, onlyWeakDigests(file))
 	if signer == "" {
 		return
 	}
@@ -129,6 +129,20 @@ var algorithms = []struct {
 	{"SHA256", crypto.SHA256}, {"SHA384", crypto.SHA384}, {"SHA512", crypto.SHA512},
 	{"SHA3-256", crypto.SHA3_256}, {"SHA3-384", crypto.SHA3_384}, {"SHA3-512", crypto.SHA3_512},
 	{"SHA1", crypto.SHA1}, {"SHA-1", crypto.SHA1}, {"SHA", crypto.SHA1}, {"MD5", crypto.MD5},
+}
+
+// onlyWeakDigests reports whether a signature file was made with nothing better than SHA-1.
+func onlyWeakDigests(file *manifest.Manifest) bool {
+	for _, algorithm := range algorithms {
+		_, found := file.Main.Get(algorithm.name + "-Digest-Manifest")
+		if !found && len(file.Sections) > 0 {
+			_, found = file.Sections[0].Get(algorithm.name + "-Digest")
+		}
+		if found && algorithm.hash != crypto.SHA1 && algorithm.hash != crypto.MD5 {
+			return false
+		}
+	}
+	return true
 }
 
 // check compares data with the digests in a section whose names end in suffix.

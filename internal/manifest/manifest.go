@@ -84,7 +84,8 @@ func (p *parser) line() (line []byte, found bool, err error) {
 		return nil, false, nil
 	}
 	p.position += end + 1
-	if rest[end] == '\r' && p.next('\n') {
+	// A line feed that does not fit the buffer counts as a blank line.
+	if rest[end] == '\r' && end+1 < lineLimit && p.next('\n') {
 		p.position++
 	}
 	return rest[:end], true, nil

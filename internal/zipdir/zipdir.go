@@ -39,6 +39,7 @@ const (
 	zip64Marker    = math.MaxUint32
 	encryptedFlag  = 1
 	usualTailBytes = 1 << 10
+	always         = 0 // as a release
 )
 
 var le = binary.LittleEndian
@@ -58,15 +59,30 @@ type Entry struct {
 
 // Directory is a zip's table of contents.
 type Directory struct {
-	// Rejected says why every JVM passes over the archive; empty if none does.
-	Rejected string
-	// RejectedSince11 says why JDK 11 and later do.
-	RejectedSince11 string
 	// TrailingJunk says that bytes follow the end record, which only java -jar minds.
 	TrailingJunk bool
 
 	start, size int64 // of the central directory
 	prefix      int64 // bytes in front that the offsets do not count
+	zip64       bool
+
+	rejection     string
+	rejectedSince int
+}
+
+// Rejection says why a JVM of the given release passes over the archive; empty if it does not.
+func (d *Directory) Rejection(release int) string {
+	if release < d.rejectedSince {
+		return ""
+	}
+	return d.rejection
+}
+
+// reject keeps the reason that holds for the most releases.
+func (d *Directory) reject(since int, format string, args ...any) {
+	if d.rejection == "" || since < d.rejectedSince {
+		d.rejection, d.rejectedSince = fmt.Sprintf(format, args...), since
+	}
 }
 
 // Locate finds the central directory in data of the given size.
@@ -97,10 +113,12 @@ func locateIn(r io.ReaderAt, size, tailSize int64) (*Directory, error) {
 			return d, nil
 		case end == size:
 			return nil, fmt.Errorf("the end record at offset %d places the central directory outside the file", position)
-		case !sane || !hasMagic(r, d.start, centralMagic) || !hasMagic(r, d.prefix, localMagic):
+		case !sane || !hasMagic(r, d.start, centralMagic) || !hasMagic(r, d.prefix, localMagic) && !d.firstEntryFits(r):
 			continue
 		case end > size:
-			d.Rejected = "its comment runs past the end of the file"
+			d.reject(always, "its comment runs past the end of the file")
+		case d.zip64:
+			d.reject(always, "it is a zip64 archive with other bytes after it")
 		default:
 			d.TrailingJunk = true
 		}
@@ -111,19 +129,23 @@ func locateIn(r io.ReaderAt, size, tailSize int64) (*Directory, error) {
 
 func readEnd(r io.ReaderAt, end []byte, position int64) *Directory {
 	d := &Directory{size: int64(le.Uint32(end[12:]))}
-	offset := int64(le.Uint32(end[16:]))
+	offset, count := int64(le.Uint32(end[16:])), uint64(le.Uint16(end[10:]))
 	if locator := record(r, position-locatorSize, locatorSize, locatorMagic); locator != nil {
 		at := int64(le.Uint64(locator[8:]))
 		end64 := record(r, at, end64Size, end64Magic)
 		if end64 == nil {
 			at = position - locatorSize - end64Size
 			if end64 = record(r, at, end64Size, end64Magic); end64 != nil {
-				d.Rejected = "it is a zip64 archive whose offsets do not count the bytes in front of it"
+				d.reject(always, "it is a zip64 archive whose offsets do not count the bytes in front of it")
 			}
 		}
 		if end64 != nil {
 			position, d.size, offset = at, int64(le.Uint64(end64[40:])), int64(le.Uint64(end64[48:]))
+			d.zip64, count = true, le.Uint64(end64[32:])
 		}
+	}
+	if count > uint64(d.size/centralSize) {
+		d.reject(25, "it claims %d entries, more than its central directory can hold", count)
 	}
 	d.start = position - d.size
 	d.prefix = d.start - offset
@@ -147,6 +169,16 @@ func record(r io.ReaderAt, offset int64, size int, magic string) []byte {
 
 func hasMagic(r io.ReaderAt, offset int64, magic string) bool {
 	return record(r, offset, len(magic), magic) != nil
+}
+
+// firstEntryFits reports whether the first record points to a local header.
+func (d *Directory) firstEntryFits(r io.ReaderAt) bool {
+	first := record(r, d.start, centralSize, centralMagic)
+	if first == nil || !hasMagic(r, d.prefix+int64(le.Uint32(first[42:])), localMagic) {
+		return false
+	}
+	d.reject(always, "it has other bytes both in front of it and after it")
+	return true
 }
 
 // Size is the length of the central directory, which lies within the file.
@@ -198,16 +230,15 @@ func (d *Directory) entry(header []byte, name string, extra []byte) Entry {
 	extraFits := e.readExtra(extra)
 	e.Offset += d.prefix
 	switch {
-	case d.Rejected != "":
+	case d.Rejection(always) != "":
 	case e.Encrypted:
-		d.Rejected = fmt.Sprintf("its entry %q is encrypted", name)
+		d.reject(always, "its entry %q is encrypted", name)
 	case e.Method != Stored && e.Method != Deflated:
-		d.Rejected = fmt.Sprintf("its entry %q is compressed with method %d, not with deflate", name, e.Method)
-	case d.RejectedSince11 != "":
+		d.reject(always, "its entry %q is compressed with method %d, not with deflate", name, e.Method)
 	case !utf8.ValidString(name):
-		d.RejectedSince11 = fmt.Sprintf("the name of its entry %q is not UTF-8", name)
+		d.reject(11, "the name of its entry %q is not UTF-8", name)
 	case !extraFits:
-		d.RejectedSince11 = fmt.Sprintf("the extra field of its entry %q overruns its length", name)
+		d.reject(11, "the extra field of its entry %q overruns its length", name)
 	}
 	return e
 }
