@@ -81,7 +81,7 @@ func (e *explainer) scopeRows(f *model.Finding) []row {
 	if len(d.Loaders) > 1 && f.Loader != "" && f.Loader != f.Deployable {
 		parts = append(parts, "loader "+f.Loader)
 	}
-	if levels := levelText(f.APILevels); levels != "" && !strings.Contains(f.Message, levels) {
+	if levels := prose.Levels(f.APILevels); levels != "" && !strings.Contains(f.Message, levels) {
 		parts = append(parts, "on "+levels)
 	}
 	if f.Location != nil && !e.declaredAt(f, *f.Location) {
@@ -124,16 +124,6 @@ func involved(f *model.Finding) []string {
 		}
 	}
 	return sources
-}
-
-func levelText(levels []int) string {
-	switch {
-	case len(levels) != 2:
-		return ""
-	case levels[0] == levels[1]:
-		return fmt.Sprintf("API %d", levels[0])
-	}
-	return fmt.Sprintf("API %d to %d", levels[0], levels[1])
 }
 
 func place(at model.Location) string {

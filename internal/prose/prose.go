@@ -112,3 +112,14 @@ func Wrap(text string, width int) []string {
 func Pad(text string, width int) string {
 	return text + strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text)))
 }
+
+// Levels words a range of Android levels, "API 21 to 27"; nothing for no range.
+func Levels(levels []int) string {
+	switch {
+	case len(levels) != 2:
+		return ""
+	case levels[0] == levels[1]:
+		return fmt.Sprintf("API %d", levels[0])
+	}
+	return fmt.Sprintf("API %d to %d", levels[0], levels[1])
+}
