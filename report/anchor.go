@@ -142,10 +142,14 @@ func (a *anchors) start(file string) spot {
 	return spot{filepath.ToSlash(path), 1, 1, 2}
 }
 
-// line covers the text of a line, without its indent.
+// line covers the columns of a location, or else its line without the indent.
 func (a *anchors) line(at model.Location) spot {
 	s := a.start(at.File)
 	s.line = max(1, at.Line)
+	if at.Column > 0 && at.EndColumn > at.Column {
+		s.startColumn, s.endColumn = at.Column, at.EndColumn
+		return s
+	}
 	lines, known := a.lines[at.File]
 	if !known {
 		if stat, err := os.Stat(at.File); err == nil && stat.Mode().IsRegular() {

@@ -32,8 +32,8 @@ func flagGroup(cmd *cobra.Command, heading string) group {
 func (g group) done() {
 	g.VisitAll(func(f *pflag.Flag) {
 		f.Annotations = map[string][]string{groupAnnotation: {g.Name()}}
-		g.cmd.Flags().AddFlag(f)
 	})
+	g.cmd.Flags().AddFlagSet(g.FlagSet)
 }
 
 // choice adds a flag that takes one of some words. The first is the default.
