@@ -13,8 +13,11 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// Check runs the rules. Its only error is that of a context.
+// Check runs the rules. It fails only if there is none to run, or if a context is done.
 func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
+	if len(s.rules.chosen) == 0 {
+		return nil, errors.New("every rule is switched off, so nothing would be checked")
+	}
 	if err := s.ReadAll(); err != nil {
 		return nil, err
 	}

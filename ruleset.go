@@ -1,7 +1,6 @@
 package cldoctor
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -60,9 +59,6 @@ func (set *ruleSet) choose(c *config.Config, o Options) error {
 		} else if !c.Off(id) {
 			set.narrowed = true
 		}
-	}
-	if len(set.chosen) == 0 {
-		return errors.New("every rule is switched off, so nothing would be checked")
 	}
 	return nil
 }

@@ -78,6 +78,7 @@ func newRootCommand() *cobra.Command {
 of each class is loaded, what is thrown because of that, and which change cures it.
 
 Without a command it runs check; cldoctor check --help lists the flags.`
+	root.Flags().Bool("version", false, "print the version")
 	root.Version = cldoctor.Version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("cldoctor {{.Version}}\n")
@@ -93,14 +94,8 @@ Without a command it runs check; cldoctor check --help lists the flags.`
 		newDiffCommand(),
 		newRulesCommand(),
 	)
-	for _, newCommand := range moreCommands {
-		root.AddCommand(newCommand())
-	}
 	return root
 }
-
-// moreCommands is where a file adds its command, in an init function.
-var moreCommands []func() *cobra.Command
 
 // complain prints an error, or each of several that are joined.
 func complain(stderr io.Writer, err error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/cldoctor/cldoctor/internal/jsonout"
@@ -63,7 +64,7 @@ func (p *printer) lookups(lookups []lookup) {
 	for _, group := range groups {
 		l := group[0]
 		p.paragraph()
-		p.line(0, l.style(), "loader "+l.Loader+" ("+l.Kind+")"+verb(l.outcome)+l.text(l.Loader), "")
+		p.line(0, l.style(), l.headline(), "")
 		p.steps(l.Steps)
 		var others []string
 		for _, other := range slices.Backward(group[1:]) {
@@ -75,14 +76,20 @@ func (p *printer) lookups(lookups []lookup) {
 	}
 }
 
-func verb(o outcome) string {
-	switch {
-	case o.Throws != "":
-		return " throws "
-	case *o.DefinedBy == model.PlatformSource:
-		return " loads it from the "
+func (l lookup) headline() string {
+	asker := "loader " + l.Loader
+	if l.Kind != l.Loader {
+		asker += " (" + l.Kind + ")"
 	}
-	return " loads it from "
+	switch {
+	case l.Throws != "":
+		return asker + " throws " + l.text(l.Loader)
+	case l.Source == nil:
+		return asker + " loads whichever of " + prose.Count(len(l.Candidates), "copy") + " comes first"
+	case *l.DefinedBy == model.PlatformSource:
+		return asker + " loads it from the platform"
+	}
+	return asker + " loads it from " + l.text(l.Loader)
 }
 
 func (p *printer) steps(steps []step) {
@@ -108,11 +115,15 @@ func (p *printer) copies(copies []classCopy) {
 		return
 	}
 	p.paragraph()
-	p.line(0, prose.Plain, prose.Count(len(copies), "copy"), "")
+	heading, folder := prose.Count(len(copies), "copy"), commonFolder(copies)
+	if folder != "" {
+		heading += " in " + folder
+	}
+	p.line(0, prose.Plain, heading, "")
 	stateWidth, sourceWidth := 0, 0
 	for _, c := range copies {
 		stateWidth = max(stateWidth, len(c.State))
-		sourceWidth = max(sourceWidth, utf8.RuneCountInString(c.Source))
+		sourceWidth = max(sourceWidth, utf8.RuneCountInString(c.Source[len(folder):]))
 	}
 	for _, c := range copies {
 		facts := "loader " + c.Loader
@@ -126,6 +137,16 @@ func (p *printer) copies(copies []classCopy) {
 		case c.Identical != nil:
 			facts += ", differs from the first"
 		}
-		p.line(1, prose.Plain, prose.Pad(c.State, stateWidth+2)+prose.Pad(c.Source, sourceWidth), facts)
+		p.line(1, prose.Plain, prose.Pad(c.State, stateWidth+2)+prose.Pad(c.Source[len(folder):], sourceWidth), facts)
 	}
+}
+
+// commonFolder returns the directory of all the copies, if it is long enough to be said only once.
+func commonFolder(copies []classCopy) string {
+	const long = 30
+	folder := copies[0].Source[:strings.LastIndexAny(copies[0].Source, `/\`)+1]
+	if len(folder) < long || slices.ContainsFunc(copies, func(c classCopy) bool { return !strings.HasPrefix(c.Source, folder) }) {
+		return ""
+	}
+	return folder
 }
