@@ -53,6 +53,7 @@ var attributeNames = map[uint32]string{
 	0x01010021: "targetPackage",
 	0x01010024: "value",
 	0x0101020C: "minSdkVersion",
+	0x0101021B: "versionCode",
 	0x01010270: "targetSdkVersion",
 	0x0101027F: "backupAgent",
 	0x0101028E: "required",
