@@ -37,8 +37,8 @@ func (b *builder) draftDeclared(commandLine []entry) error {
 			return b.loaderError(tables[child], "its parent is %q, but no [[loader]] has that name and the command line has no jar", config.AppLoader)
 		}
 	}
-	if isAndroid, err := b.takeDeclared(tables); isAndroid || err != nil {
-		return err
+	if b.takeDeclared(tables) {
+		return nil
 	}
 	p := b.newPlan(config.AppLoader, config.AppLoader)
 	built := map[string]*loader{}

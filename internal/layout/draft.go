@@ -105,9 +105,7 @@ func (b *builder) units() []unit {
 
 func (b *builder) draftUnit(u unit, classPath []entry) error {
 	isWhole := u.name == ""
-	if b.takeBuildInputs(slices.Concat(u.inputs...), classPath) {
-		u.inputs, classPath = nil, nil
-	}
+	u, classPath = b.takeAndroid(u, classPath)
 	var loose [][]entry
 	for _, input := range u.inputs {
 		rest, err := b.draftPackaged(input)
@@ -119,7 +117,7 @@ func (b *builder) draftUnit(u unit, classPath []entry) error {
 		}
 	}
 	if isWhole && len(b.Config.Loaders) > 0 {
-		return b.draftDeclared(slices.Concat(append(loose, classPath)...))
+		return b.draftDeclared(slices.Concat(append(loose, classPath, b.takeApp())...))
 	}
 	if len(loose) == 0 && (!isWhole || len(classPath)+len(b.launch.modulePath) == 0) {
 		return nil
@@ -130,9 +128,6 @@ func (b *builder) draftUnit(u unit, classPath []entry) error {
 // draftPackaged plans the entries that bring their own loaders, and returns the others.
 func (b *builder) draftPackaged(entries []entry) (loose []entry, err error) {
 	for _, e := range entries {
-		if b.takeAndroid(e) {
-			continue
-		}
 		shape := shapeOf(e.Archive)
 		if shape == plain {
 			loose = append(loose, e)

@@ -101,9 +101,7 @@ func (b *builder) build() ([]*model.Deployable, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(apps) == 0 {
-		b.reportMissingEntries()
-	}
+	b.reportMissingEntries()
 	separateIdentities(deployables)
 	return append(deployables, apps...), nil
 }
