@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -33,8 +34,10 @@ type Container struct {
 
 	// RecognisedBy has globs for files that only such an installation has.
 	RecognisedBy []string `toml:"recognised-by"`
-	// Libraries has globs for the jars of an installation, in class-path order.
+	// Libraries has globs for the jars of an installation, in class-path order. A
+	// jar that several match takes the place of the last. Unordered says that there is no order.
 	Libraries []string `toml:"libraries"`
+	Unordered bool     `toml:"unordered"`
 
 	// Without an installation, the classes in API are taken to be there. So are
 	// those in Provides, except in the packages that the application brings.
@@ -56,6 +59,21 @@ func (c *Config) Container(name string) (*Container, error) {
 		return &Container{Name: name, Title: name, Kind: name}, nil
 	}
 	return nil, unknown("container", name, keys(c.Containers))
+}
+
+// AtVersion returns one version of a container that stands for several. Such a
+// container extends its Jakarta version, and what it changes there holds for all.
+func (c *Config) AtVersion(general *Container, name string) *Container {
+	version, base := *cmp.Or(c.Containers[name], general), cmp.Or(c.Containers[general.Jakarta], general)
+	own, inherited, result := reflect.ValueOf(*general), reflect.ValueOf(*base), reflect.ValueOf(&version).Elem()
+	title, name := version.Title, version.Name
+	for i := range own.NumField() {
+		if !reflect.DeepEqual(own.Field(i).Interface(), inherited.Field(i).Interface()) {
+			result.Field(i).Set(own.Field(i))
+		}
+	}
+	version.Name, version.Title, version.Javax, version.Jakarta = name, title, "", ""
+	return &version
 }
 
 // mergeContainers works as mergeKinds does.

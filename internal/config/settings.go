@@ -34,6 +34,10 @@ type Settings struct {
 	Platform      Platform `toml:"platform"`
 	Container     string   `toml:"container"`
 	ContainerHome string   `toml:"container-home"`
+	// AddModules are the roots of module resolution.
+	AddModules []string `toml:"add-modules"`
+	// AddOpens has the JDK packages that the launch opens or exports, as module/package.
+	AddOpens []string `toml:"add-opens"`
 }
 
 // Deployable holds the settings of the deployables that it matches.
@@ -75,6 +79,12 @@ func (s Settings) under(top Settings) Settings {
 	}
 	if top.Platform.Boot != nil {
 		s.Platform.Boot = top.Platform.Boot
+	}
+	if top.AddModules != nil {
+		s.AddModules = top.AddModules
+	}
+	if top.AddOpens != nil {
+		s.AddOpens = top.AddOpens
 	}
 	s.Container = cmp.Or(top.Container, s.Container)
 	s.ContainerHome = cmp.Or(top.ContainerHome, s.ContainerHome)
@@ -139,6 +149,11 @@ func (f *file) checkSettings(c *Config, s *Settings, k key) {
 	}
 	if f.has(platform.and("release")) && s.Platform.Release <= 0 {
 		f.failf(platform.and("release"), "%d is not a Java release", s.Platform.Release)
+	}
+	for i, grant := range s.AddOpens {
+		if strings.Count(grant, "/") != 1 || strings.Contains(grant, "=") {
+			f.failf(k.and("add-opens", i), "%q is not a module and a package, such as \"java.base/sun.nio.ch\"", grant)
+		}
 	}
 	s.Platform.JDK = f.relocate(s.Platform.JDK)
 	s.ContainerHome = f.relocate(s.ContainerHome)

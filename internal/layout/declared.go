@@ -75,21 +75,31 @@ func (b *builder) addDeclared(p *plan, table declared, built map[string]*loader)
 	if table.Name == config.AppLoader {
 		modulePath = append(modulePath, b.launch.modulePath...)
 	}
-	l.modules = b.findModules(p, l, modulePath)
+	l.modules = b.findModules(modulePath)
 	if table.Provided {
 		provided(l.entries)
 		provided(l.modules)
 	}
-	if container := b.Config.Containers[kind]; container != nil && container.Kind == kind {
+	if container := b.Config.Containers[kind]; container != nil && isWebServer(container) {
 		l.ignoresClassPath = container.Family == config.Tomcat
 		if container.Javax != "" {
-			p.later(func() { l.Kind = b.kind(b.versionFor(container, namespaceOf(p.loaders, nil)).Kind) })
+			p.later(func() { l.Kind = b.declaredVersion(p, l, container) })
 		}
 	}
 	if len(table.Assumed) > 0 {
 		p.later(func() { assume(l.Loader, table.Name, table.Assumed) })
 	}
 	return l
+}
+
+// declaredVersion returns the kind that "tomcat" or "jetty" stands for, given the servlet API in use.
+func (b *builder) declaredVersion(p *plan, l *loader, c *config.Container) *model.Kind {
+	above := p.loaders[:slices.Index(p.loaders, l)]
+	namespace := cmp.Or(bundledNamespace(above), b.usedNamespace([]*loader{l}, &webDescriptor{}))
+	if namespace != javax {
+		return l.Kind
+	}
+	return b.kind(b.versionFor(c, namespace).Kind)
 }
 
 // markOwn takes the first jar of a child loader for the plugin, unless the

@@ -82,11 +82,11 @@ func (b *builder) units() []unit {
 	case !b.hasPaths():
 		for _, d := range b.Config.Deployables {
 			if len(d.Path) > 0 {
-				units = append(units, unit{d.Title(), b.expandAll(names(d.Path), asInput)})
+				units = append(units, unit{d.Title(), b.expandInputs(names(d.Path))})
 			}
 		}
 	case b.Each:
-		for i, input := range b.expandAll(paths, asInput) {
+		for i, input := range b.expandInputs(paths) {
 			// A glob stands for the inputs that a shell would give, and so does a lone dir/*.
 			if !isGlob(paths[i]) || filepath.Base(paths[i]) == "*" && len(paths) > 1 {
 				units = append(units, unit{paths[i], [][]entry{input}})
@@ -98,7 +98,7 @@ func (b *builder) units() []unit {
 			}
 		}
 	default:
-		units = append(units, unit{inputs: b.expandAll(paths, asInput)})
+		units = append(units, unit{inputs: b.expandInputs(paths)})
 	}
 	return units
 }
@@ -140,6 +140,8 @@ func (b *builder) draftPackaged(entries []entry) (loose []entry, err error) {
 		switch {
 		case err != nil:
 			return nil, err
+		case shape == bootArchive && container != nil && container.Kind == bootKind:
+			b.draftBoot(e)
 		case shape == enterpriseArchive:
 			b.draftEar(e.Archive, container)
 		case shape == webArchive, container != nil && !hasFileUnder(e.Archive, "BOOT-INF/"):
@@ -180,7 +182,7 @@ func (b *builder) draftLoose(name string, inputs [][]entry, classPath []entry) e
 		return nil
 	}
 	app := p.add(config.AppLoader, b.kind("app"), nil, entries)
-	app.modules = b.findModules(p, app, b.launch.modulePath)
+	app.modules = b.findModules(b.launch.modulePath)
 	if len(inputs) == 1 && len(inputs[0]) == 1 && name != "" {
 		entries = entries[:1]
 	}
@@ -192,6 +194,9 @@ func (b *builder) draftLoose(name string, inputs [][]entry, classPath []entry) e
 
 // inputName returns the name of an archive, or of the directory that holds a set.
 func inputName(input []entry) string {
+	if outer := input[0].outer; outer != nil && outer.Format == archive.Directory {
+		return outer.Name
+	}
 	if input[0].group != 0 {
 		return filepath.Dir(input[0].Name)
 	}

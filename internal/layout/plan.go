@@ -12,6 +12,8 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
+const unloadableCode = "unloadable-code"
+
 // plan is a JVM deployable whose Java release is still open.
 type plan struct {
 	name, identity string
@@ -21,7 +23,11 @@ type plan struct {
 	// reflective says that a framework calls the code, so no list of roots is complete.
 	reflective bool
 	// main is the jar that java -jar would start; nil if there is none.
-	main  *entry
+	main *entry
+	// defaultEntry, if set, adds the root that counts when the user names none.
+	defaultEntry func()
+	// host is nil outside a container.
+	host  *host
 	notes []string
 	// graph collects roots and defects, and is completed by realise.
 	graph *model.Graph

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -46,6 +47,9 @@ func (b *builder) addEntryRoots(p *plan) {
 	if !found && p.main != nil {
 		found = p.addMainClass()
 	}
+	if !found && p.defaultEntry != nil {
+		p.defaultEntry()
+	}
 	g.RootsComplete = found && !p.reflective
 }
 
@@ -82,7 +86,7 @@ func (p *plan) addMainClass() bool {
 	}
 	if p.main.TrailingJunk() {
 		p.defect(model.Defect{
-			Rule: "unloadable-code", Severity: model.Warning, Subject: "trailing bytes",
+			Rule: unloadableCode, Severity: model.Warning, Subject: "trailing bytes",
 			Message: "java -jar calls " + source.Name + " corrupt, because bytes follow the end of the zip",
 			Fix:     "build or download it again", Loader: p.graph.Loaders[0], Sources: []*model.Source{source},
 		})
@@ -136,8 +140,17 @@ func (b *builder) addOpened(p *plan) {
 		}
 	}
 	if p.main != nil {
-		grants = append(grants, strings.Fields(p.main.Attribute("Add-Exports")+" "+p.main.Attribute("Add-Opens"))...)
+		grants = append(grants, manifestGrants(p.main.Archive)...)
 	}
+	p.open(append(grants, p.settings.AddOpens...))
+}
+
+func manifestGrants(a *archive.Archive) []string {
+	return strings.Fields(a.Attribute("Add-Exports") + " " + a.Attribute("Add-Opens"))
+}
+
+// open takes grants of the form module/package.
+func (p *plan) open(grants []string) {
 	for _, grant := range grants {
 		if _, pkg, found := strings.Cut(grant, "/"); found {
 			p.graph.Opened = append(p.graph.Opened, model.ClassName(pkg))
