@@ -21,7 +21,7 @@ var hostileNames = []string{
 	"<script>alert(1)</script>", "x\n::error file=a::forged", "x\r::stop-commands::a", " ::error::forged", "##[error]forged",
 	"`` ` <img src=x> `", "\x1b[2J\x1b]0;title\a", "\u009b2J\u202e\u2028", "[link](https://example.com) ![i](x) https://example.com www.example.com",
 	"**bold** _it_ ~~s~~ | # h", "\n```\n<b>", "%0A::error::forged,line=9", "{0} [a](1) \\", "\xff\xfe", "a@example.com &lt;b&gt;",
-	strings.Repeat("{long}", 2000),
+	`" onclick="alert(1)`, "</title></svg><!--", strings.Repeat("{long}", 2000),
 }
 
 // hostileReport adds a name to every text of the sample that an input can reach.
@@ -74,7 +74,7 @@ func eachHostileReport(t *testing.T, format string, judge func(name, output stri
 
 func TestNoFormatDrivesATerminalOrARunner(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^\s*::.*|##[a-z]*\[`)
-	for _, format := range []string{"text", "json", "sarif", "markdown", "gitlab"} {
+	for _, format := range []string{"text", "json", "sarif", "html", "markdown", "gitlab"} {
 		eachHostileReport(t, format, func(name, output string) {
 			if strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
 				t.Errorf("%s with %.40q has a control character", format, name)
@@ -117,6 +117,29 @@ func TestMarkdownGetsNoElementFromAName(t *testing.T) {
 			if !slices.Contains(allowed, tag) {
 				t.Errorf("%.40q makes the element %s", name, tag)
 			}
+		}
+	})
+}
+
+func TestHTMLGetsNoElementOrAttributeFromAName(t *testing.T) {
+	// tags returns each kind of tag, with the names of its attributes.
+	tags := func(page string) []string {
+		found, value := regexp.MustCompile(`<[^<>]*>|[<>]`).FindAllString(page, -1), regexp.MustCompile(`"[^"]*"`)
+		for i := range found {
+			found[i] = value.ReplaceAllString(found[i], "")
+		}
+		slices.Sort(found)
+		return slices.Compact(found)
+	}
+	allowed := tags(render(t, "html", hostileReport("harmless"), Options{}) + render(t, "html", sampleReport(), Options{}))
+	eachHostileReport(t, "html", func(name, output string) {
+		for _, tag := range tags(output) {
+			if !slices.Contains(allowed, tag) {
+				t.Errorf("%.40q makes the tag %s", name, tag)
+			}
+		}
+		if strings.Count(output, "<script") != 1 {
+			t.Errorf("%.40q makes a script", name)
 		}
 	})
 }

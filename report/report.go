@@ -42,6 +42,7 @@ var formats = []struct {
 	{"text", writeText},
 	{"json", writeJSON},
 	{"sarif", writeSARIF},
+	{"html", writeHTML},
 	{"markdown", writeMarkdown},
 	{"gitlab", writeGitLab},
 	{"github", writeGitHub},

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A build-info file, as docs/build-plugins.md describes it. */
+/** A build-info file, as docs/ci.md describes it. */
 public final class BuildInfo {
   /** What a class path entry is to the module. */
   public enum Role {
@@ -42,7 +42,7 @@ public final class BuildInfo {
     json.put("dependencies", dependencies);
   }
 
-  /** Appends to the class path, unless the JVM would pass over the file. Coordinates may be null. */
+  /** Appends to the class path, unless the JVM would skip the file. Coordinates may be null. */
   public void addEntry(File file, String coordinates, Role role) throws IOException {
     boolean archive = file.getName().toLowerCase(Locale.ROOT).matches(".*\\.(jar|zip)");
     if (!file.isDirectory() && !(archive && file.exists())) {

@@ -10,7 +10,7 @@ import org.gradle.api.tasks.Optional;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
 
-/** The settings of the cldoctor block. The task itself tracks the files that are marked internal. */
+/** The settings of the cldoctor block. The task itself tracks the files marked internal. */
 public interface CldoctorExtension {
   /** The binary. Default: the CLDOCTOR variable, else cldoctor on the PATH. */
   @Internal

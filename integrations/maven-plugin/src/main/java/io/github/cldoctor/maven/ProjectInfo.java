@@ -85,11 +85,11 @@ final class ProjectInfo {
     node.direct(ships(direct.getDependency().getScope()));
     org.eclipse.aether.artifact.Artifact artifact = direct.getArtifact();
     for (Dependency dependency : project.getDependencies()) {
-      String classifier = "test-jar".equals(dependency.getType()) ? "tests" : "";
+      String implied = "test-jar".equals(dependency.getType()) ? "tests" : "";
       InputLocation at = dependency.getLocation("artifactId");
       if (artifact.getGroupId().equals(dependency.getGroupId())
           && artifact.getArtifactId().equals(dependency.getArtifactId())
-          && artifact.getClassifier().equals(Objects.toString(dependency.getClassifier(), classifier))
+          && artifact.getClassifier().equals(Objects.toString(dependency.getClassifier(), implied))
           && at != null
           && at.getLineNumber() > 0
           && at.getSource() != null
