@@ -16,7 +16,7 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-var generators = map[string]func(*table.Builder) error{"jdk": addJDKs}
+var generators = map[string]func(*table.Builder) error{"jdk": addJDKs, "android": addAndroid}
 
 func main() {
 	log.SetFlags(0)
