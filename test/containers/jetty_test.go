@@ -1,0 +1,76 @@
+//go:build oracle || field
+
+package containers
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cldoctor/cldoctor/internal/testkit"
+	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
+)
+
+func jettyArtifacts(version string, more ...string) []string {
+	for _, module := range []string{"http", "io", "security", "server", "util", "xml"} {
+		more = append(more, "org.eclipse.jetty:jetty-"+module+":"+version)
+	}
+	return more
+}
+
+func classicJetty(version string, more ...string) []string {
+	return jettyArtifacts(version, append(more, "org.eclipse.jetty:jetty-servlet:"+version, "org.eclipse.jetty:jetty-webapp:"+version)...)
+}
+
+// installedPath returns the class path of an installation whose jars are in one directory, sorted, and the probe.
+func installedPath(t testing.TB, dir string) string {
+	jars, _ := filepath.Glob(filepath.Join(dir, "*.jar"))
+	slices.Sort(jars)
+	return testkit.ClassPath(append(jars, probeClasses(t))...)
+}
+
+func TestJetty(t *testing.T) {
+	const slf4j, classic, ee10 = "org.slf4j:slf4j-api:2.0.17", "org.eclipse.jetty.webapp.WebAppContext", "org.eclipse.jetty.ee10.webapp.WebAppContext"
+	jetty9 := classicJetty("9.4.57.v20241219", "javax.servlet:javax.servlet-api:3.1.0")
+	jetty10 := classicJetty("10.0.26", slf4j, "org.eclipse.jetty.toolchain:jetty-servlet-api:4.0.6")
+	jetty11 := classicJetty("11.0.26", slf4j, "org.eclipse.jetty.toolchain:jetty-jakarta-servlet-api:5.0.2")
+	jetty12 := jettyArtifacts("12.1.15", slf4j, "jakarta.servlet:jakarta.servlet-api:6.0.0", "org.eclipse.jetty:jetty-session:12.1.15",
+		"org.eclipse.jetty.ee10:jetty-ee10-servlet:12.1.15", "org.eclipse.jetty.ee10:jetty-ee10-webapp:12.1.15",
+		"org.eclipse.jetty.ee:jetty-ee-webapp:12.1.15")
+	for _, test := range []struct {
+		name, context, namespace string
+		artifacts                []string
+		parentFirst              bool
+	}{
+		{"9", classic, "javax", jetty9, false},
+		{"10", classic, "javax", jetty10, false},
+		{"11", classic, "jakarta", jetty11, false},
+		{"12", ee10, "jakarta", jetty12, false},
+		{"9 parent first", classic, "javax", jetty9, true},
+		{"12 parent first", ee10, "jakarta", jetty12, true},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			home, jars := t.TempDir(), testkit.Maven(t, test.artifacts...)
+			c := newConflicts(t, jars...)
+			classgen.WriteDir(t, home, copies(t, "lib/", jars...)...)
+			classgen.WriteJar(t, filepath.Join(home, "lib", "parent.jar"), c.parent...)
+			winner := "Z-first.jar"
+			var more []classgen.Entry
+			if test.parentFirst {
+				winner = "parent.jar"
+				more = append(more, classgen.Text("WEB-INF/jetty-web.xml", `<?xml version="1.0"?>
+<!DOCTYPE Configure PUBLIC "-//Jetty//Configure//EN" "configure_9_3.dtd">
+<Configure class="`+test.context+`"><Set name="parentLoaderPriority">true</Set></Configure>`))
+			}
+			classgen.WriteJar(t, filepath.Join(home, "app.war"), c.war(test.namespace, more...)...)
+			rows := comparison{
+				home, []string{"--container-home", ".", "app.war"},
+				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, "app.war"}, "webapp,server",
+			}.agree(t)
+			wantSource(t, rows, "webapp", "p.Everywhere", winner)
+			wantSource(t, rows, "webapp", "p.Twice", "Z-first.jar")
+			wantSource(t, rows, "webapp", "p.Zip", "other.zip")
+		})
+	}
+}
