@@ -41,6 +41,8 @@ type Opener struct {
 	files    filePool
 	cache    func() *classcache.Cache // which gives nil if there is none
 	archives memo[string, opened]
+	// nestedClasses has what was parsed from nested archives, by its content.
+	nestedClasses memo[classcache.Key, []*model.Class]
 
 	mu       sync.Mutex
 	problems map[string]string

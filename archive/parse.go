@@ -84,15 +84,35 @@ func (b batch) load() {
 	r := newReader(bulkReadAhead)
 	defer r.close()
 	cache := b.archive.opener.cache()
-	key, cacheable := b.key(cache, r)
-	if cacheable && b.adopt(cache.Get(key)) {
+	key, keyed := b.key(cache, r)
+	if !keyed || b.archive.depth == 0 {
+		b.obtain(r, cache, key, keyed)
 		return
+	}
+	// The deployables of one project carry the same libraries.
+	isFirst := false
+	classes := b.archive.opener.nestedClasses.get(key, func() []*model.Class {
+		isFirst = true
+		return b.obtain(r, cache, key, true)
+	})
+	if !isFirst && !b.adopt(classes) {
+		b.obtain(r, cache, key, true)
+	}
+}
+
+// obtain publishes the classes, from the cache or by parsing, and returns them.
+func (b batch) obtain(r *reader, cache *classcache.Cache, key classcache.Key, keyed bool) []*model.Class {
+	cacheable := keyed && cache != nil
+	if cacheable {
+		if classes := cache.Get(key); b.adopt(classes) {
+			return classes
+		}
 	}
 	parser := classfile.NewParser()
 	classes, errs := make([]*model.Class, b.size), make([]error, b.size)
 	for i := range classes {
 		if classes[i], errs[i] = b.parse(r, parser, b.start+i); b.archive.opener.ctx.Err() != nil {
-			return
+			return nil
 		}
 	}
 	for i := range classes {
@@ -101,6 +121,7 @@ func (b batch) load() {
 	if b.unchanged() && cacheable {
 		cache.Put(key, classes)
 	}
+	return classes
 }
 
 // unchanged reports whether the file is still the one that was opened, and marks the scan incomplete if not.
@@ -116,7 +137,7 @@ func (b batch) unchanged() bool {
 // key hashes all that the parser's output depends on. Loose class files are not
 // cached: they change with every build, and opening them is most of their cost.
 func (b batch) key(cache *classcache.Cache, r *reader) (classcache.Key, bool) {
-	if cache == nil || b.archive.root != "" {
+	if cache == nil && b.archive.depth == 0 || b.archive.root != "" {
 		return classcache.Key{}, false
 	}
 	h := cache.NewHash()

@@ -92,10 +92,12 @@ var programIdentity = sync.OnceValue(func() []byte {
 // Hash makes the Key for what is written to it.
 type Hash struct{ *blake3.Hasher }
 
-// NewHash starts a Key.
+// NewHash starts a Key. That of a nil Cache is good within one run.
 func (c *Cache) NewHash() Hash {
 	h := blake3.New()
-	_, _ = h.Write(c.program)
+	if c != nil {
+		_, _ = h.Write(c.program)
+	}
 	return Hash{h}
 }
 

@@ -29,6 +29,8 @@ type Config struct {
 
 	Version int `toml:"version"`
 	Settings
+	// ToDex has the meaning of the flag.
+	ToDex bool `toml:"to-dex"`
 	// Loaders is sorted so that each comes after its parent and its libraries.
 	Loaders     []Loader     `toml:"loader"`
 	Deployables []Deployable `toml:"deployable"`

@@ -34,6 +34,8 @@ type Settings struct {
 	Platform      Platform `toml:"platform"`
 	Container     string   `toml:"container"`
 	ContainerHome string   `toml:"container-home"`
+	// ContainerClassPath is added to the container's own class path.
+	ContainerClassPath []Path `toml:"container-classpath"`
 	// AddModules are the roots of module resolution.
 	AddModules []string `toml:"add-modules"`
 	// AddOpens has the JDK packages that the launch opens or exports, as module/package.
@@ -79,6 +81,9 @@ func (s Settings) under(top Settings) Settings {
 	}
 	if top.Platform.Boot != nil {
 		s.Platform.Boot = top.Platform.Boot
+	}
+	if top.ContainerClassPath != nil {
+		s.ContainerClassPath = top.ContainerClassPath
 	}
 	if top.AddModules != nil {
 		s.AddModules = top.AddModules
@@ -157,6 +162,7 @@ func (f *file) checkSettings(c *Config, s *Settings, k key) {
 	}
 	s.Platform.JDK = f.relocate(s.Platform.JDK)
 	s.ContainerHome = f.relocate(s.ContainerHome)
+	f.placePaths(s.ContainerClassPath, k.and("container-classpath"))
 	f.placePaths(s.Platform.Boot, platform.and("boot"))
 	if _, err := c.Container(s.Container); s.Container != "" && err != nil {
 		f.fail(k.and("container"), err)

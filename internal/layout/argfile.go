@@ -47,6 +47,17 @@ func (b *builder) readCommandLine() {
 	}
 }
 
+// grants returns the opened packages as module/package.
+func (l *launch) grants() []string {
+	var grants []string
+	for _, option := range l.opened {
+		if grant, targets, _ := strings.Cut(option, "="); targets != "" && strings.Contains(grant, "/") {
+			grants = append(grants, grant)
+		}
+	}
+	return grants
+}
+
 // splitClassPath gives an empty element java's meaning, the working directory.
 func splitClassPath(list string) []string {
 	paths := filepath.SplitList(list)

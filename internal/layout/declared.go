@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
@@ -62,7 +63,14 @@ func (b *builder) addDeclared(p *plan, table declared, built map[string]*loader)
 	}
 	kind = cmp.Or(table.Kind, kind)
 	markOwn(table)
+	for i, e := range table.entries {
+		// What a Spring Boot archive nests is for the loader that names it.
+		if table.entries[i].lenient = kind == bootKind && e.outer != nil; shapeOf(e.Archive) == bootArchive {
+			table.entries[i].Archive = e.Without(bootFolder(e.Archive))
+		}
+	}
 	l := p.add(table.Name, b.kind(kind), built[table.Parent], table.entries)
+	l.ignoresClassPath = kind == bootKind || strings.HasPrefix(kind, config.Tomcat)
 	l.BootParent = table.Parent == config.BootParent
 	l.ParentFirst = table.ParentFirst
 	for _, name := range table.Libraries {
@@ -80,11 +88,8 @@ func (b *builder) addDeclared(p *plan, table declared, built map[string]*loader)
 		provided(l.entries)
 		provided(l.modules)
 	}
-	if container := b.Config.Containers[kind]; container != nil && isWebServer(container) {
-		l.ignoresClassPath = container.Family == config.Tomcat
-		if container.Javax != "" {
-			p.later(func() { l.Kind = b.declaredVersion(p, l, container) })
-		}
+	if container := b.Config.Containers[kind]; container != nil && container.Javax != "" {
+		p.later(func() { l.Kind = b.declaredVersion(p, l, container) })
 	}
 	if len(table.Assumed) > 0 {
 		p.later(func() { assume(l.Loader, table.Name, table.Assumed) })

@@ -93,7 +93,7 @@ func (b *builder) units() []unit {
 				continue
 			}
 			for _, e := range input {
-				e.group = 0
+				e.group, e.given = 0, ""
 				units = append(units, unit{e.Name, [][]entry{{e}}})
 			}
 		}
@@ -152,6 +152,9 @@ func (b *builder) draftPackaged(entries []entry) (loose []entry, err error) {
 			b.draftBoot(e)
 		}
 	}
+	if len(loose) < len(entries) {
+		givenAs("", loose)
+	}
 	return loose, nil
 }
 
@@ -181,6 +184,7 @@ func (b *builder) draftLoose(name string, inputs [][]entry, classPath []entry) e
 		b.draftJob(p, container, inputs, classPath)
 		return nil
 	}
+	p.inputs, p.isClassPath = entries, name == ""
 	app := p.add(config.AppLoader, b.kind("app"), nil, entries)
 	app.modules = b.findModules(b.launch.modulePath)
 	if len(inputs) == 1 && len(inputs[0]) == 1 && name != "" {

@@ -39,7 +39,7 @@ func (b *builder) install(p *plan, c *config.Container, extra []entry) *host {
 	if h.home != "" && !slices.ContainsFunc(h.loaders, func(l *loader) bool { return len(l.entries) > 0 }) && len(filesMatching(h.home, c.RecognisedBy)) == 0 {
 		b.fail(h.home, errors.New("no jar of "+c.Title+" is installed here"))
 	}
-	h.top().entries = append(h.top().entries, provided(slices.Clone(extra))...)
+	h.top().entries = append(h.top().entries, provided(slices.Concat(extra, b.expandFlat(names(p.settings.ContainerClassPath), asJava)))...)
 	return h
 }
 

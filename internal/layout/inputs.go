@@ -23,6 +23,8 @@ type entry struct {
 	// outer holds a nested archive, under the name inner.
 	outer *archive.Archive
 	inner string
+	// given is the user's path, if that stands for this entry and its neighbours and nothing else.
+	given string
 }
 
 // pathStyle says what a path may stand for.
@@ -40,7 +42,14 @@ func (b *builder) expandAll(paths []string, style pathStyle) [][]entry {
 	b.Opener.OpenAll(paths) // opens in parallel what expand then takes one by one
 	entries := make([][]entry, len(paths))
 	for i, name := range paths {
-		entries[i] = b.expand(name, style)
+		entries[i] = givenAs(name, b.expand(name, style))
+	}
+	return entries
+}
+
+func givenAs(path string, entries []entry) []entry {
+	for i := range entries {
+		entries[i].given = path
 	}
 	return entries
 }

@@ -20,6 +20,7 @@ func (b *builder) draftJob(p *plan, c *config.Container, inputs [][]entry, class
 	if len(b.launch.modulePath) > 0 {
 		p.notef("the module path is left out, since %s has none for applications", c.Title)
 	}
+	p.inputs, p.containerPath = entries, classPath
 	h := b.install(p, c, classPath)
 	var l *loader
 	switch c.Family {
@@ -111,6 +112,7 @@ func (b *builder) expandInputs(paths []string) [][]entry {
 		if inputs[i] == nil {
 			inputs[i] = b.expand(name, asInput)
 		}
+		givenAs(name, inputs[i])
 	}
 	return inputs
 }

@@ -74,6 +74,7 @@ type builder struct {
 }
 
 func newBuilder(request Request) *builder {
+	request.ToDex = request.ToDex || request.Config.ToDex
 	return &builder{
 		Request: request,
 		jdks:    map[string]model.Platform{}, named: map[string]*archive.Archive{},

@@ -26,6 +26,10 @@ type plan struct {
 	main *entry
 	// defaultEntry, if set, adds the root that counts when the user names none.
 	defaultEntry func()
+	// inputs and containerPath are what it was drafted from. isClassPath says
+	// that the inputs are the command line as a whole.
+	inputs, containerPath []entry
+	isClassPath           bool
 	// host is nil outside a container.
 	host  *host
 	notes []string
@@ -50,7 +54,11 @@ func (b *builder) newPlan(name, identity string) *plan {
 }
 
 // planFor starts the plan of a deployable that is named after an archive.
-func (b *builder) planFor(a *archive.Archive) *plan { return b.newPlan(a.Name, outline(a).Library) }
+func (b *builder) planFor(a *archive.Archive) *plan {
+	p := b.newPlan(a.Name, outline(a).Library)
+	p.inputs = []entry{{Archive: a}}
+	return p
+}
 
 // outline returns a source that stands for an archive as a whole, and has no class.
 func outline(a *archive.Archive) *model.Source { return a.Without("").LenientSource(oldestGuess) }

@@ -133,12 +133,7 @@ func cutLast(class string) (pkg, simple string) {
 
 // addOpened notes the JDK packages that the launch makes accessible to the class path.
 func (b *builder) addOpened(p *plan) {
-	var grants []string
-	for _, option := range b.launch.opened {
-		if grant, targets, _ := strings.Cut(option, "="); targets != "" {
-			grants = append(grants, grant)
-		}
-	}
+	grants := b.launch.grants()
 	if p.main != nil {
 		grants = append(grants, manifestGrants(p.main.Archive)...)
 	}
