@@ -7,7 +7,7 @@
  * @returns {T[]}
  */
 function all(selector, type) {
-  return [...document.querySelectorAll(selector)].filter((element) => element instanceof type);
+  return [...document.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
 }
 
 /** @param {HTMLButtonElement} button */

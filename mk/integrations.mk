@@ -1,0 +1,23 @@
+LINTS += lint-java lint-web
+
+.PHONY: lint-java lint-web plugins
+
+# Installs both plugins in the local Maven repository.
+plugins:
+	mvn --batch-mode --quiet --file integrations/maven-plugin install
+	gradle --quiet --project-dir integrations/gradle-plugin publishToMavenLocal
+
+lint-java:
+	scripts/install-packages.sh javac=default-jdk-headless mvn=maven
+	mvn --batch-mode --no-transfer-progress --file integrations/maven-plugin checkstyle:check
+
+# The tools live under .ci, where go's ./... does not look: some npm packages hold Go files.
+WEB_TOOLS := .ci/web/node_modules/.bin
+
+lint-web: .ci/web/node_modules/.package-lock.json
+	$(WEB_TOOLS)/eslint --config .ci/web/eslint.config.mjs $(call tracked,*.js *.mjs *.css)
+	$(WEB_TOOLS)/tsc --project .ci/web
+
+.ci/web/node_modules/.package-lock.json: .ci/web/package-lock.json
+	scripts/install-packages.sh npm=npm
+	npm ci --prefix .ci/web --ignore-scripts --no-audit --no-fund
