@@ -2,7 +2,11 @@
 package textfile
 
 import (
+	"errors"
+	"io"
+	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,11 +18,29 @@ func Decode(data []byte) (string, error) {
 	return string(text), err
 }
 
-// Read returns the decoded content of a file.
+// longestStream bounds what is taken from a pipe or a device, which may never end.
+const longestStream = 64 << 20
+
+// Read returns the decoded content of a file. It does not wait for a pipe that nobody writes to.
 func Read(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	limit := max(info.Size(), longestStream)
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	switch {
+	case err != nil:
+		return "", err
+	case int64(len(data)) > limit:
+		return "", &fs.PathError{Op: "read", Path: path, Err: errors.New("it does not end")}
+	case len(data) == 0 && info.Mode().Type() == fs.ModeNamedPipe:
+		return "", &fs.PathError{Op: "read", Path: path, Err: errors.New("a pipe that nothing was written to")}
 	}
 	return Decode(data)
 }
