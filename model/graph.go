@@ -1,6 +1,9 @@
 package model
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // Deployable is something that runs on its own: a class path, a war, an app.
 type Deployable struct {
@@ -127,6 +130,35 @@ func (g *Graph) With(change Change) *Graph {
 	changed := *g
 	changed.change = change
 	return &changed
+}
+
+// AllLoaders returns Loaders, with Boot in front if there is one.
+func (g *Graph) AllLoaders() []*Loader {
+	if g.Boot == nil {
+		return g.Loaders
+	}
+	return append([]*Loader{g.Boot}, g.Loaders...)
+}
+
+// Sees reports whether other is this loader or one that it delegates to.
+func (l *Loader) Sees(other *Loader) bool {
+	for ; l != nil; l = l.Parent {
+		sees := func(library *Loader) bool { return library.Sees(other) }
+		if l == other || slices.ContainsFunc(l.Libraries, sees) || slices.ContainsFunc(l.AfterLibraries, sees) {
+			return true
+		}
+	}
+	return false
+}
+
+// ElementOf returns the source's place on the path, or nil.
+func (l *Loader) ElementOf(source *Source) *Element {
+	for i := range l.Path {
+		if l.Path[i].Source == source {
+			return &l.Path[i]
+		}
+	}
+	return nil
 }
 
 // Loader returns the loader with the given name, or nil.

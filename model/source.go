@@ -1,6 +1,9 @@
 package model
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // Source is one place that a loader searches: a jar, a class directory, a dex file.
 type Source struct {
@@ -60,6 +63,17 @@ type Protection struct {
 	Signers string
 	// Tampered says why the signature does not verify; empty if it does.
 	Tampered string
+}
+
+// ShortName is the file name of an archive, for a sentence. A dex file keeps
+// the name of its package, and a directory the last two parts of its path.
+func (s *Source) ShortName() string {
+	name := strings.TrimRight(s.Name, `/\`)
+	start := strings.LastIndexAny(name, `/\`) + 1
+	if base := name[start:]; start > 0 && (!strings.Contains(base, ".") || strings.HasSuffix(base, ".dex")) {
+		start = strings.LastIndexAny(name[:start-1], `/\`) + 1
+	}
+	return name[start:]
 }
 
 // Find returns this source's copy of a class.

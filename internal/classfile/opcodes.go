@@ -1,6 +1,7 @@
 package classfile
 
 const (
+	opAconstNull      = 1
 	opLdc             = 18
 	opLdcW            = 19
 	opLdc2W           = 20
@@ -100,7 +101,7 @@ var opcodes = func() (table [256]opcode) {
 	set(194, 195, 1, plain, "10")
 	set(198, 199, 3, branches, "10")
 	for size, ops := range [][]int{
-		1: {42, 43, 44, 45, opAaload, 75, 76, 77, 78, 89, 90, 91, 92, 93, 94, opSwap, opTableswitch, opLookupswitch, opAreturn, opAthrow},
+		1: {opAconstNull, 42, 43, 44, 45, opAaload, 75, 76, 77, 78, 89, 90, 91, 92, 93, 94, opSwap, opTableswitch, opLookupswitch, opAreturn, opAthrow},
 		2: {opLdc, opAload, opAstore},
 		3: {
 			opLdcW, opLdc2W, opGoto, opJsr, opGetstatic, opPutstatic, opGetfield, opPutfield, opInvokevirtual,

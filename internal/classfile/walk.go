@@ -66,6 +66,8 @@ func (p *Parser) step(at, size int) int {
 		m.load(op - opAload0)
 	case opAstore0, opAstore0 + 1, opAstore0 + 2, opAstore3:
 		m.store(op - opAstore0)
+	case opAconstNull:
+		m.push(code.Null)
 	case opAload:
 		m.load(int(operands[0]))
 	case opAstore:
@@ -213,8 +215,9 @@ func (p *Parser) useClass(op int, operands []byte) {
 	case opCheckcast:
 		m.push(b.Cast(m.pop(), class))
 	case opInstanceof:
-		b.UseClass(code.InstanceOf, class)
-		m.drop(1)
+		if m.pop() != code.Null {
+			b.UseClass(code.InstanceOf, class)
+		}
 		m.push(code.Value{})
 	case opAnewarray:
 		b.UseClass(code.Mention, class)

@@ -22,7 +22,8 @@ const (
 	fromParam
 	fromText
 	fromContainer // a platform method's result, on an object that the Ref yields
-	originTags    = origin(7 << 29)
+	fromNull
+	originTags = origin(7 << 29)
 )
 
 func (o origin) tag() origin   { return o & originTags }
@@ -38,6 +39,9 @@ var (
 	loadClass   = symbol.Of("loadClass")
 	constructor = symbol.Of("<init>")
 )
+
+// Null is the null constant, which the JVM casts and tests without loading a class.
+var Null = Value{origin: fromNull}
 
 // Param is the value of a method's parameter, counted from zero without the receiver.
 func Param(index int, t symbol.Name) Value { return Value{t, fromParam | origin(index)} }
@@ -203,7 +207,7 @@ func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Valu
 	}
 	result := Value{sig.Result.Type, fromRef | origin(id)}
 	if result.Type == classClass && (ref.Name == loadClass || ref.Name == forName && ref.Class == classClass) {
-		result.origin = fromRef | origin(b.reflect(args))
+		result.origin = fromRef | origin(b.reflect(args, ref.Name == forName))
 	} else if core && receiver.origin.isRef() {
 		result.origin = fromContainer | origin(receiver.origin.index())
 	}
@@ -211,13 +215,17 @@ func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Valu
 }
 
 // reflect returns the class reference that a by-name lookup stands for.
-func (b *Builder) reflect(args []Value) RefID {
+func (b *Builder) reflect(args []Value, isForName bool) RefID {
 	if len(args) == 0 || args[0].origin.tag() != fromText {
 		return b.Ref(Ref{})
 	}
 	class := Element(symbol.Class(b.Constant(args[0].origin.index())))
 	id := b.Ref(Ref{Class: class})
-	if class != 0 {
+	switch {
+	case class == 0:
+	case isForName && len(args) == 1:
+		b.Use(ForName, ByCaller, id)
+	default:
 		b.Use(ForName, 0, id)
 	}
 	return id
@@ -241,6 +249,9 @@ func (b *Builder) Put(op Op, id RefID, receiver, v Value) {
 
 // Cast records a checked cast and returns its result.
 func (b *Builder) Cast(v Value, t symbol.Name) Value {
+	if v == Null {
+		return v
+	}
 	b.UseClass(Cast, t)
 	switch {
 	case v.Type == 0 || isCore(t) || IsArray(t):

@@ -59,6 +59,7 @@ const (
 	OnInterface Mode = 1 << iota // the owner must be an interface
 	OnClass                      // the owner must be a class
 	ViaHandle                    // named by a method handle, not by an instruction
+	ByCaller                     // a ForName that uses the caller's own loader
 )
 
 // Use is one way in which a method uses a Ref. Repeats within a method are dropped.

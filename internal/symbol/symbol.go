@@ -148,9 +148,12 @@ func (n Name) String() string {
 func (n Name) Binary() string { return strings.ReplaceAll(n.String(), "/", ".") }
 
 // Package returns the package of a class name; zero for the unnamed package.
-func (n Name) Package() Name {
+func (n Name) Package() Name { return Of(n.PackageText()) }
+
+// PackageText is Package without the cost of interning.
+func (n Name) PackageText() string {
 	s := n.String()
-	return Of(s[:max(0, strings.LastIndexByte(s, '/'))])
+	return s[:max(0, strings.LastIndexByte(s, '/'))]
 }
 
 // Compare orders names by their text.

@@ -1,0 +1,62 @@
+package analyzers
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// Settings are what the rules take from the options and the config.
+type Settings struct {
+	// Jobs bounds the goroutines of each stage; zero means one for each core.
+	Jobs int
+	// Resources are the names that duplicate-resource compares.
+	Resources []string
+}
+
+// Check runs the rules on a deployable and returns their findings, in the order
+// of the rules. If a rule fails, the findings of the others come with the error.
+func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Settings) ([]model.Finding, error) {
+	if settings.Jobs <= 0 {
+		settings.Jobs = runtime.GOMAXPROCS(0)
+	}
+	var failure error
+	var newer *level
+	merged := newMerger(len(rules))
+	for _, g := range slices.Backward(d.Graphs) {
+		l := &level{ctx: ctx, deployable: d, graph: g, settings: settings, newer: newer}
+		byRule, err := runRules(rules, map[*analysis.Analyzer]any{Graph: g, scope: l}, settings.Jobs)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for i, findings := range byRule {
+			for _, f := range findings {
+				f.Rule, f.Deployable, f.Severity = rules[i].Doc.ID, d.Name, cmp.Or(f.Severity, rules[i].Doc.Severity, model.Warning)
+				merged.add(i, f, g.Platform)
+			}
+		}
+		failure, newer, l.newer = cmp.Or(failure, err), l, nil
+	}
+	findings := merged.findings()
+	if d.Refine != nil {
+		findings = d.Refine(findings)
+	}
+	for i := range findings {
+		fillLists(&findings[i])
+	}
+	fingerprint(d, findings)
+	return findings, failure
+}
+
+// fillLists keeps null out of the JSON report.
+func fillLists(f *model.Finding) {
+	f.Classes, f.Sources = append([]string{}, f.Classes...), append([]string{}, f.Sources...)
+	if f.Failures == nil {
+		f.Failures = []model.Failure{}
+	}
+}

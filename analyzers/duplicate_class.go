@@ -1,0 +1,62 @@
+package analyzers
+
+import (
+	"fmt"
+
+	"github.com/cldoctor/cldoctor/internal/diagnose"
+	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+var duplicateClass = NewRule(model.RuleDoc{
+	ID:       "duplicate-class",
+	Summary:  "One class name defined twice within a loader",
+	Severity: model.Warning,
+	Finds: "Sources on one loader's path that have the same classes. Each set of sources is one finding.\n" +
+		"Identical copies are a note.",
+	Runtime: "The first copy is loaded and the rest are never read. Code that was compiled against a hidden copy\n" +
+		"can throw `NoSuchMethodError` or another `LinkageError`. In `dir/*` and `WEB-INF/lib` the file system\n" +
+		"decides which is first. An Android build stops at any duplicate.",
+	Example: "`mockito-all` holds Hamcrest 1.1. In front of `hamcrest-core` 1.3 it makes a failing `assertThat`\n" +
+		"throw `NoSuchMethodError`.",
+	Fix: "Keep one copy. The finding names a removal or an order that was tried on the model, or says what\n" +
+		"each would break.",
+	Limits: "A trial cannot see reflection or resources that need a removed jar. Where the order is undefined,\n" +
+		"each jar is tried in front; combinations of several are not.",
+}, findDuplicateClass, causes)
+
+func findDuplicateClass(p *Pass) []model.Finding {
+	return append(p.conflictFindings(diagnose.Duplicate, func(c *diagnose.Conflict) wording {
+		winner, count := c.Parties[0], prose.Count(len(c.Classes), "class")
+		w := wording{
+			headline: fmt.Sprintf("%s hides %s of %s", winner, count, listParties(c.Parties[1:])),
+			why:      "first on the class path",
+			advice:   "keep one copy: align the versions, exclude a library, or relocate the classes in the jar that embeds them",
+		}
+		switch {
+		case winner.Loader != c.Loader:
+			w.headline = fmt.Sprintf("%s share %s, which %s hides in all of them", listParties(c.Parties[1:]), count, p.platformNoun())
+			w.why = "the platform is asked first"
+		case p.Graph.ToDex:
+			w.headline = fmt.Sprintf("%s share %s, so the Android build fails", listParties(c.Parties), count)
+		case c.Undefined:
+			w.headline = fmt.Sprintf("%s share %s, in no defined order", listParties(c.Parties), count)
+			w.why = "the file system decides"
+		case c.Loader.ElementOf(winner.Source).Module != "":
+			w.why = "its module owns the package"
+		case p.onAndroid():
+			w.why = "first on the dex path"
+		}
+		return w
+	}), p.defectFindings("duplicate-class")...)
+}
+
+func listParties(parties []diagnose.Party) string {
+	switch len(parties) {
+	case 1:
+		return parties[0].String()
+	case 2:
+		return parties[0].String() + " and " + parties[1].String()
+	}
+	return parties[0].String() + " and " + prose.Count(len(parties)-1, "other source")
+}

@@ -1,0 +1,46 @@
+package analyzers
+
+import (
+	"fmt"
+
+	"github.com/cldoctor/cldoctor/internal/diagnose"
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+var missingClass = NewRule(model.RuleDoc{
+	ID:       "missing-class",
+	Summary:  "A class that code, a manifest or a service file names and its loader cannot see",
+	Severity: model.Note,
+	Finds: "References to classes that the loader does not find, grouped by the source that refers and the\n" +
+		"packages referred to.",
+	Runtime: "`NoClassDefFoundError` when the instruction runs. A missing supertype or catch type fails the whole\n" +
+		"class. A missing provider throws `ServiceConfigurationError`.",
+	Example: "The application calls a library that is declared `provided`, and nothing provides it.",
+	Fix:     "Add the library to the loader of the caller, or to one that it can see.",
+	Limits: "A library that refers to a package which no input has is taken to have an optional dependency, and\n" +
+		"gets a note. So does a missing class that no root leads to.",
+}, findMissingClass, causes)
+
+func findMissingClass(p *Pass) []model.Finding {
+	wanted := func(f *diagnose.Failure) bool { return f.Kind == link.MissingClass }
+	return append(p.defectFindings("missing-class"), p.groupFindings(wanted, func(g group, f *model.Finding) {
+		missing := g.worst.Class.Binary()
+		if len(f.Classes) > 1 {
+			missing += " and " + prose.Count(len(f.Classes)-1, "other class")
+		}
+		f.Message = fmt.Sprintf("%s refers to %s, which cannot be found", g.referrer(), missing)
+		if g.worst.From == 0 {
+			f.Message = fmt.Sprintf("%s names %s, which cannot be found", g.worst.NamedBy, missing)
+		}
+		advice := "add the library that has " + g.worst.Class.Binary() + ", or a version that still has it"
+		if holder, hidden := p.diagnosis().Hiding(g.worst); hidden {
+			f.Notes = []string{fmt.Sprintf("%s has it, but the loader %s cannot see the loader %s", holder, f.Loader, holder.Loader.Name)}
+			advice = fmt.Sprintf("put %s where the loader %s can see it", holder, f.Loader)
+		} else if g.worst.Optional {
+			advice = "nothing, if this is an optional dependency; else add the library that has " + g.subject
+		}
+		f.Fix = &model.Fix{Action: model.Other, Text: advice}
+	})...)
+}

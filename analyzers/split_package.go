@@ -1,0 +1,49 @@
+package analyzers
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/diagnose"
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+var splitPackage = NewRule(model.RuleDoc{
+	ID:       "split-package",
+	Summary:  "A package that a module owns, that two modules share, or that is sealed or signed differently",
+	Severity: model.Warning,
+	Finds: "Classes on the class path in a package of a module, modules that share a package, and jars that\n" +
+		"share a package which one seals or which they sign differently.",
+	Runtime: "From JDK 9 on, the class path is not searched for a module's package: `NoClassDefFoundError`. Two modules\n" +
+		"with one package stop the launch with `ResolutionException`. A broken seal or other signers throw\n" +
+		"`SecurityException` when the second class loads.",
+	Example: "`jsr305` and `annotations-api` both have `javax.annotation`, and cannot be on one module path.",
+	Fix: "Keep each package in one jar. Remove a jar that the JDK has replaced, relocate the classes, or take\n" +
+		"all jars of a signed library from one release.",
+	Limits: "JDK 8 also enforces a seal between a loader and its parent; that is not checked.",
+}, findSplitPackage, causes)
+
+func findSplitPackage(p *Pass) []model.Finding {
+	owned := p.conflictFindings(diagnose.ModuleOwned, func(c *diagnose.Conflict) wording {
+		module := c.Subject
+		if pkg, ofPlatform := p.Graph.Platform.Package(c.Classes[0].Package()); ofPlatform {
+			module = pkg.Module
+		}
+		return wording{
+			headline: fmt.Sprintf("%s of %s cannot be loaded, as the module %s owns %s",
+				prose.Count(len(c.Classes), "class"), c.Parties[1], module, c.Classes[0].Package().Binary()),
+			why:    "the class path is not searched for a module's packages",
+			advice: "leave these classes out, or relocate them to another package",
+		}
+	})
+	for i, f := range owned {
+		owned[i].RestsOnGuess = p.Graph.PlatformGuessed && *f.Winner == model.PlatformSource
+	}
+	protected := p.groupFindings(func(f *diagnose.Failure) bool { return f.Kind == link.SplitProtection }, func(g group, f *model.Finding) {
+		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", g.referrer(), g.worst.Target.ShortName(), g.worst.Reason)
+		f.Fix = &model.Fix{Action: model.Other, Text: "take the whole package from one jar, or from jars of one release and one signer"}
+	})
+	return slices.Concat(p.defectFindings("split-package"), owned, protected)
+}

@@ -1,0 +1,234 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// Sort is the way in which copies meet.
+type Sort uint8
+
+// The sorts.
+const (
+	// Core is a shipped copy of a platform class, whichever wins.
+	Core Sort = iota
+	// Duplicate is several copies on one path.
+	Duplicate
+	// Shadowed is a copy that loses to another loader's.
+	Shadowed
+	// Overriding is a copy that wins in its loader though a loader above has one too.
+	Overriding
+	// ModuleOwned is a class that nothing defines, as a module owns its package.
+	ModuleOwned
+	// Prohibited, TooNew and Malformed are copies that win and are refused.
+	Prohibited
+	TooNew
+	Malformed
+)
+
+// Party is one side of a Conflict: a source in its loader or, with neither, the platform.
+type Party struct {
+	Loader *model.Loader
+	Source *model.Source
+}
+
+// Name is the source's name in a report.
+func (p Party) Name() string {
+	if p.Source == nil {
+		return model.PlatformSource
+	}
+	return p.Source.Name
+}
+
+// String is the name for a sentence.
+func (p Party) String() string {
+	if p.Source == nil {
+		return "the platform"
+	}
+	return p.Source.ShortName()
+}
+
+func (p Party) provided() bool { return p.Source == nil || p.Loader.ElementOf(p.Source).Provided }
+
+// Conflict is the classes that one set of sources contests in one way.
+type Conflict struct {
+	Sort   Sort
+	Loader *model.Loader
+	// Parties has the winner in front, unless the order is Undefined. A refused
+	// copy has no rival.
+	Parties   []Party
+	Undefined bool
+	Classes   []model.Name
+	// Subject is the family of packages where a source holds many libraries, or a module's name.
+	Subject string
+	// Reason says why the first class is refused.
+	Reason string
+
+	Difference model.Difference
+	Changes    []model.ClassDiff
+	Failures   []*Failure
+}
+
+// conflicts gathers the contested classes of a graph.
+type conflicts struct {
+	graph   *model.Graph
+	survey  *link.Survey
+	all     []*Conflict
+	byKey   map[string]*Conflict
+	byClass map[model.Name][]*Conflict
+}
+
+func findConflicts(g *model.Graph, survey *link.Survey) *conflicts {
+	cs := &conflicts{graph: g, survey: survey, byKey: map[string]*Conflict{}, byClass: map[model.Name][]*Conflict{}}
+	for _, l := range g.Loaders {
+		var above []*model.Loader
+		for _, other := range slices.Backward(g.Loaders) {
+			if other != l && l.Sees(other) {
+				above = append(above, other)
+			}
+		}
+		for name := range l.Classes() {
+			cs.examine(l, above, name)
+		}
+	}
+	for _, c := range cs.all {
+		slices.SortFunc(c.Classes, symbol.Compare)
+	}
+	return cs
+}
+
+func (cs *conflicts) examine(l *model.Loader, above []*model.Loader, name model.Name) {
+	g, found, copies := cs.graph, cs.survey.Found(l.Name, name), cs.graph.Copies(l, name)
+	ours := Party{l, copies[0].Source}
+	winner := Party{found.Loader, found.Source}
+	switch {
+	case !found.Found():
+		if pkg, _ := g.Platform.Package(name.Package()); pkg.Module != "" {
+			cs.add(Conflict{Sort: ModuleOwned, Loader: l, Parties: []Party{{}, ours}}, name)
+		} else if module := moduleOwning(l, name); module != nil {
+			cs.add(Conflict{Sort: ModuleOwned, Loader: l, Parties: []Party{{l, module.Source}, ours}, Subject: module.Module}, name)
+		}
+	case found.Tier != model.NoTier || found.Loader == g.Boot:
+		for _, c := range copies {
+			cs.add(Conflict{Sort: Core, Loader: l, Parties: []Party{winner, {l, c.Source}}}, name)
+		}
+	case found.Loader != l:
+		for _, c := range copies {
+			cs.add(Conflict{Sort: Shadowed, Loader: l, Parties: []Party{winner, {l, c.Source}}}, name)
+		}
+		return
+	default:
+		cs.examineWinner(winner, above, name)
+	}
+	if len(copies) > 1 && found.Found() {
+		parties := []Party{winner}
+		for _, c := range copies {
+			if c.Source != found.Source {
+				parties = append(parties, Party{l, c.Source})
+			}
+		}
+		cs.add(Conflict{Sort: Duplicate, Loader: l, Parties: parties, Undefined: len(found.Candidates) > 1}, name)
+	}
+}
+
+// examineWinner looks at a copy that its own loader takes.
+func (cs *conflicts) examineWinner(winner Party, above []*model.Loader, name model.Name) {
+	g, l := cs.graph, winner.Loader
+	if throws, reason := cs.survey.Rejection(l, name); throws != "" {
+		sort := Malformed
+		if cs.survey.Found(l.Name, name).Prohibited {
+			sort = Prohibited
+		} else if throws == "UnsupportedClassVersionError" {
+			sort = TooNew
+		}
+		cs.add(Conflict{Sort: sort, Loader: l, Parties: []Party{winner}, Reason: throws + ": " + reason}, name)
+		return
+	}
+	if g.Platform.Locate(name) != model.NoTier {
+		cs.add(Conflict{Sort: Core, Loader: l, Parties: []Party{winner, {}}}, name)
+		return
+	}
+	for _, other := range above {
+		if theirs := cs.survey.Found(other.Name, name); theirs.Source != nil {
+			cs.add(Conflict{Sort: Overriding, Loader: l, Parties: []Party{winner, {theirs.Loader, theirs.Source}}}, name)
+			return
+		}
+	}
+}
+
+func moduleOwning(l *model.Loader, name model.Name) *model.Element {
+	inPackage := func(other model.Name) bool { return other.PackageText() == name.PackageText() }
+	for ; l != nil; l = l.Parent {
+		for i, e := range l.Path {
+			if e.Module != "" && slices.ContainsFunc(e.Source.Classes, inPackage) {
+				return &l.Path[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (cs *conflicts) add(c Conflict, name model.Name) {
+	if cs.unremarkable(&c, name) {
+		return
+	}
+	key := fmt.Sprint(c.Sort, c.Undefined, c.Loader.Name)
+	for _, p := range c.Parties {
+		key += "\x00" + Unit(p.Source)
+		if c.Sort == Core && p.Source != nil && p.Source.DexVersion != 0 {
+			c.Subject = Family(name)
+		}
+	}
+	key += "\x00" + c.Subject
+	known := cs.byKey[key]
+	if known == nil {
+		known = &c
+		cs.byKey[key], cs.all = known, append(cs.all, known)
+	}
+	if !slices.Contains(cs.byClass[name], known) {
+		known.Classes, cs.byClass[name] = append(known.Classes, name), append(cs.byClass[name], known)
+	}
+}
+
+// unremarkable reports whether copies of the class are to be expected, or are none of the user's business.
+func (cs *conflicts) unremarkable(c *Conflict, name model.Name) bool {
+	simple := name.String()[strings.LastIndexByte(name.String(), '/')+1:]
+	if simple == "package-info" || !slices.ContainsFunc(c.Parties, func(p Party) bool { return !p.provided() }) {
+		return true
+	}
+	isResourceClass := (simple == "R" || strings.HasPrefix(simple, "R$")) && cs.graph.Platform.Runtime() == model.ART
+	if isResourceClass && len(c.Parties) > 1 && cs.identical(name, c.Parties[0], c.Parties[1]) {
+		return true
+	}
+	return slices.ContainsFunc(c.Parties, func(p Party) bool {
+		class := cs.definition(p, name)
+		return class != nil && class.APIStub
+	})
+}
+
+// Unit names what a person adds or removes: a jar, or all the dex files of a package.
+func Unit(s *model.Source) string {
+	if s == nil {
+		return ""
+	}
+	if end := strings.LastIndex(s.Name, "!/"); s.DexVersion != 0 && end >= 0 {
+		return s.Name[:end]
+	}
+	return s.Name
+}
+
+// Family returns the start of a class's package, which stands for its library where no jar does.
+func Family(class model.Name) string {
+	parts := strings.Split(class.PackageText(), "/")
+	// A reversed domain name takes two parts, and a host of many projects more.
+	length := 2
+	if len(parts[0]) <= len("org") {
+		length = 3
+	}
+	return strings.Join(parts[:min(length, len(parts))], ".")
+}

@@ -1,0 +1,154 @@
+// Package diagnose joins contested classes and link faults: which conflict causes
+// which failure, how severe that is, and which change cures it.
+package diagnose
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// Diagnosis is all that is wrong with one graph.
+type Diagnosis struct {
+	Conflicts []*Conflict
+	// Uncaused has the failures that no conflict or defect explains.
+	Uncaused []*Failure
+	// OfDefects has those that need a class which a model.Defect names.
+	OfDefects map[model.Name][]*Failure
+
+	*conflicts
+	ctx context.Context
+	// known has every fault of any order, reported or not, and whether it is thrown.
+	known    map[link.Identity]bool
+	packages func() map[string]bool
+}
+
+// Failure is a fault with its consequence.
+type Failure struct {
+	*link.Fault
+	link.Outcome
+	Severity model.Severity
+	// Cure is the hidden source that has what is needed, if one does.
+	Cure *Party
+	// Order is the source that must be listed first for it to fail; nil for the order at hand.
+	Order *model.Source
+	// Optional says that a library refers to a package which nothing has.
+	Optional bool
+}
+
+// New diagnoses a graph whose survey is at hand.
+func New(ctx context.Context, g *model.Graph, survey *link.Survey, jobs int) *Diagnosis {
+	d := &Diagnosis{conflicts: findConflicts(g, survey), ctx: ctx, known: map[link.Identity]bool{}, OfDefects: map[model.Name][]*Failure{}}
+	d.Conflicts, d.packages = d.all, sync.OnceValue(d.shippedPackages)
+	for _, defect := range Defects(g) {
+		for _, name := range defect.Classes {
+			d.OfDefects[name] = nil
+		}
+	}
+	iter.Iterator[*Conflict]{MaxGoroutines: jobs}.ForEach(d.Conflicts, func(c **Conflict) { d.compare(*c) })
+
+	d.attribute(survey, nil)
+	for _, source := range d.otherOrders() {
+		if ctx.Err() == nil {
+			d.attribute(survey.Preferring(source), source)
+		}
+	}
+	return d
+}
+
+// otherOrders returns the sources that could win, and with another outcome, if listed earlier.
+func (d *Diagnosis) otherOrders() (sources []*model.Source) {
+	for _, c := range d.Conflicts {
+		for _, source := range c.contenders() {
+			if !slices.Contains(sources, source) {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}
+
+func (c *Conflict) contenders() (sources []*model.Source) {
+	if !c.Undefined || c.Difference == model.Identical {
+		return nil
+	}
+	group := c.Loader.ElementOf(c.Parties[0].Source).Group
+	for _, p := range c.Parties[1:] {
+		if c.Loader.ElementOf(p.Source).Group == group {
+			sources = append(sources, p.Source)
+		}
+	}
+	return sources
+}
+
+// Defects returns those of the graph and of its sources, each with its loader and sources.
+func Defects(g *model.Graph) []model.Defect {
+	defects := slices.Clone(g.Defects)
+	for _, l := range g.Loaders {
+		for _, e := range l.Path {
+			for _, defect := range e.Source.Defects {
+				if !e.Provided {
+					defect.Loader, defect.Sources = l, []*model.Source{e.Source}
+					defects = append(defects, defect)
+				}
+			}
+		}
+	}
+	return defects
+}
+
+func thrown(o link.Outcome) bool { return o.Reachable && !o.Caught }
+
+// attribute files each fault that is new, or newly thrown, under its cause.
+func (d *Diagnosis) attribute(survey *link.Survey, order *model.Source) {
+	causes := causeFinder{d, survey, map[link.Placed]*link.Supposition{}}
+	for _, fault := range survey.Faults {
+		f := &Failure{Fault: fault, Outcome: survey.Outcome(fault), Order: order}
+		wasThrown, known := d.known[f.Identity]
+		if known && (wasThrown || !thrown(f.Outcome)) {
+			continue
+		}
+		d.known[f.Identity] = thrown(f.Outcome)
+		_, ofDefect := d.OfDefects[f.Class]
+		f.Optional = f.Kind == link.MissingClass && !f.Own && !ofDefect && !d.hasPackage(f.Class)
+		var cause *Conflict
+		if !f.Optional {
+			cause = causes.find(f)
+		}
+		if cause == nil && !ofDefect && d.expected(f) {
+			continue
+		}
+		f.Severity = d.severity(f)
+		switch {
+		case cause != nil:
+			cause.Failures = with(cause.Failures, f, known)
+		case ofDefect:
+			d.OfDefects[f.Class] = with(d.OfDefects[f.Class], f, known)
+		default:
+			d.Uncaused = with(d.Uncaused, f, known)
+		}
+	}
+}
+
+// with adds a failure, in place of its milder form if it was known.
+func with(failures []*Failure, f *Failure, known bool) []*Failure {
+	if known {
+		failures = slices.DeleteFunc(failures, func(other *Failure) bool { return other.Identity == f.Identity })
+	}
+	return append(failures, f)
+}
+
+// Hiding returns a loader that has the missing class and that the caller cannot see.
+func (d *Diagnosis) Hiding(f *Failure) (Party, bool) {
+	for _, l := range d.graph.Loaders {
+		if copies := d.graph.Copies(l, f.Class); len(copies) > 0 && l.Name != f.Loader {
+			return Party{l, copies[0].Source}, true
+		}
+	}
+	return Party{}, false
+}

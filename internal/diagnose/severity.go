@@ -1,0 +1,91 @@
+package diagnose
+
+import (
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// severity is the table of docs/rules.md: the first row that fits decides.
+func (d *Diagnosis) severity(f *Failure) model.Severity {
+	switch {
+	case f.AtStartup:
+		return model.Error
+	case f.Caught, f.Optional:
+		return model.Note
+	case f.Reachable && (!f.Doubtful || f.Cure != nil):
+		return model.Error
+	case !d.graph.RootsComplete && (f.Cure != nil || f.Kind == link.Constraint):
+		return model.Error
+	case f.Kind == link.MissingClass && !f.Reachable:
+		return model.Note
+	}
+	return model.Warning
+}
+
+// expected reports whether a failure that no conflict causes is nothing to report.
+func (d *Diagnosis) expected(f *Failure) bool {
+	missing := f.Kind == link.MissingClass
+	switch {
+	case missing && d.graph.Optional.Match(f.Class):
+		return true
+	case f.Provided && (f.Target == nil || d.isProvided(f.Target)):
+		// What a container does within itself is not the user's to change.
+		return !thrown(f.Outcome) || f.Optional
+	case d.graph.Platform.Runtime() != model.ART:
+		return false
+	}
+	// The API is newer than the device, or than the tables.
+	_, ofPlatform := d.graph.Platform.Package(f.Class.Package())
+	return missing && ofPlatform && f.From != 0 || f.Kind == link.MissingMember && f.OnPlatform
+}
+
+func (d *Diagnosis) isProvided(source *model.Source) bool {
+	for _, l := range d.graph.AllLoaders() {
+		if e := l.ElementOf(source); e != nil {
+			return e.Provided
+		}
+	}
+	return false
+}
+
+// hasPackage reports whether the platform or any input has a class of the same package.
+func (d *Diagnosis) hasPackage(class model.Name) bool {
+	_, ofPlatform := d.graph.Platform.Package(class.Package())
+	return ofPlatform || d.packages()[class.PackageText()]
+}
+
+func (d *Diagnosis) shippedPackages() map[string]bool {
+	packages, previous := map[string]bool{}, "/"
+	for _, l := range d.graph.AllLoaders() {
+		for _, e := range l.Path {
+			for _, name := range e.Source.Classes {
+				if pkg := name.PackageText(); pkg != previous {
+					packages[pkg], previous = true, pkg
+				}
+			}
+		}
+	}
+	return packages
+}
+
+// Severity is the highest among the copies and the failures.
+func (d *Diagnosis) Severity(c *Conflict) model.Severity {
+	severity := model.Warning
+	switch {
+	case c.Sort == Duplicate && d.graph.ToDex, c.Sort == TooNew && !d.graph.PlatformGuessed:
+		return model.Error
+	case c.Difference == model.Identical, c.Sort == Duplicate && c.Parties[0].Source == nil:
+		severity = model.Note
+	}
+	return Worst(severity, c.Failures)
+}
+
+// Worst returns the highest of a severity and those of the failures.
+func Worst(severity model.Severity, failures []*Failure) model.Severity {
+	for _, f := range failures {
+		if f.Severity.Rank() > severity.Rank() {
+			severity = f.Severity
+		}
+	}
+	return severity
+}

@@ -1,0 +1,86 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const otherLoader = ", and another loader defines it: that makes it another package"
+
+// classAccess says why from may not use the class; nothing if it may.
+func (k *Linker) classAccess(from, c *class) string {
+	switch {
+	case c.Opaque:
+		return ""
+	case c.Access.Has(model.Public):
+		return k.moduleAccess(c)
+	case from.samePackage(c):
+		return ""
+	case accessKind(from, c) == SplitAccess:
+		return "is package-private" + otherLoader
+	}
+	return "is not public"
+}
+
+func (k *Linker) moduleAccess(c *class) string {
+	// Earlier releases open the JDK's old packages to the class path.
+	const firstWithStrongEncapsulation = 16
+	if !c.onPlatform() || k.art || k.release < firstWithStrongEncapsulation {
+		return ""
+	}
+	name := c.name.Package()
+	if pkg, known := k.graph.Platform.Package(name); known && !pkg.Exported && !slices.Contains(k.graph.Opened, name) {
+		return "is not exported by the module " + pkg.Module
+	}
+	return ""
+}
+
+func accessKind(from, c *class) Kind {
+	if from.space != c.space && from.name.PackageText() == c.name.PackageText() {
+		return SplitAccess
+	}
+	return Incompatible
+}
+
+// memberAccess says why from may not use a member that it names through another class.
+func (k *Linker) memberAccess(from, through, owner *class, m model.Member) string {
+	switch {
+	case m.Access.Has(model.Public) || from == owner:
+		return ""
+	case m.Access.Has(model.Private):
+		if k.nestmates(from, owner) {
+			return ""
+		}
+		return "is private"
+	case from.samePackage(owner):
+		return ""
+	}
+	why := "is package-private"
+	if m.Access.Has(model.Protected) {
+		related := m.Access.Has(model.Static) || k.art || through == owner || from.isA(through) || through.isA(from)
+		if from.unrooted || from.isA(owner) && related {
+			return ""
+		}
+		why = "is protected"
+	}
+	if accessKind(from, owner) == SplitAccess {
+		why += otherLoader
+	}
+	return why
+}
+
+func (k *Linker) nestmates(a, b *class) bool {
+	return !k.art && (a.NestHost != 0 || b.NestHost != 0) && k.nestHost(a) == k.nestHost(b)
+}
+
+// nestHost falls back to the class itself unless the host agrees.
+func (k *Linker) nestHost(c *class) *class {
+	if c.NestHost == 0 {
+		return c
+	}
+	if host := k.class(c.space, c.NestHost); host.err == nil && host.samePackage(c) && slices.Contains(host.NestMembers, c.name) {
+		return host
+	}
+	return c
+}

@@ -1,0 +1,159 @@
+package link
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+var (
+	objectClass    = symbol.Of("java/lang/Object")
+	throwableClass = symbol.Of("java/lang/Throwable")
+	classClass     = symbol.Of("java/lang/Class")
+	constructor    = symbol.Of("<init>")
+	initialiser    = symbol.Of("<clinit>")
+	noArguments    = symbol.Of("()V")
+)
+
+// class is the outcome of loading a name. Two classes are the same if their keys are.
+type class struct {
+	*model.Class // nil if there is no definition
+	classKey
+	found      model.Resolution
+	err        *loadError
+	super      *class
+	interfaces []*class
+	// vague says that members may be inherited which are not listed, and
+	// unrooted that there may be further supertypes.
+	vague, unrooted bool
+	// finals has the methods that a subclass must not override.
+	finals []model.Member
+
+	ancestry atomic.Pointer[[]*class]
+	index    atomic.Pointer[map[selector]int32]
+}
+
+type classKey struct {
+	space spaceID
+	name  model.Name
+}
+
+// selector identifies a member within its class.
+type selector struct{ name, desc model.Name }
+
+func selectorOf(m model.Member) selector { return selector{m.Name, m.Desc} }
+
+func (c *class) onPlatform() bool  { return c.space < 0 }
+func (c *class) isInterface() bool { return c.Access.Has(model.Interface) }
+func (c *class) isConcrete() bool  { return !c.Access.Has(model.Interface | model.Abstract) }
+func (c *class) provided() bool    { return c.found.Element == nil || c.found.Element.Provided }
+
+func (c *class) own() bool {
+	e := c.found.Element
+	return e != nil && e.Own && (len(e.OwnClasses) == 0 || e.OwnClasses.Match(c.name))
+}
+
+// where names the source for a person.
+func (c *class) where() string {
+	if c.found.Source == nil {
+		return "the platform"
+	}
+	return c.found.Source.ShortName()
+}
+
+func (c *class) samePackage(other *class) bool {
+	return c.space == other.space && c.name.PackageText() == other.name.PackageText()
+}
+
+// supertypes returns the superclasses from the nearest on, then every interface.
+func (c *class) supertypes() []*class {
+	if known := c.ancestry.Load(); known != nil {
+		return *known
+	}
+	var all []*class
+	for s := c.super; s != nil; s = s.super {
+		all = append(all, s)
+	}
+	if c.super != nil {
+		all = append(all, c.super.supertypes()[len(all)-1:]...)
+	}
+	for _, direct := range c.interfaces {
+		if slices.Contains(all, direct) {
+			continue
+		}
+		all = append(all, direct)
+		for _, inherited := range direct.supertypes() {
+			if !slices.Contains(all, inherited) {
+				all = append(all, inherited)
+			}
+		}
+	}
+	c.ancestry.Store(&all)
+	return all
+}
+
+// isA reports whether c is other or a known subtype of it.
+func (c *class) isA(other *class) bool {
+	if other.isInterface() {
+		return c == other || slices.Contains(c.supertypes(), other)
+	}
+	for s := c; s != nil; s = s.super {
+		if s == other {
+			return true
+		}
+	}
+	return false
+}
+
+// supertypeNamed returns c or its supertype of that name, whichever loader defines it.
+func (c *class) supertypeNamed(name model.Name) *class {
+	if c.name == name {
+		return c
+	}
+	for _, s := range c.supertypes() {
+		if s.name == name {
+			return s
+		}
+	}
+	return nil
+}
+
+// method returns the position of a method that c declares, or -1.
+func (c *class) method(s selector) int32 {
+	// A scan beats a map until classes get very large.
+	const longestScan = 128
+	if len(c.Methods) <= longestScan {
+		return position(c.Methods, s)
+	}
+	index := c.index.Load()
+	if index == nil {
+		built := make(map[selector]int32, len(c.Methods))
+		for i, m := range slices.Backward(c.Methods) {
+			built[selectorOf(m)] = int32(i) + 1
+		}
+		index = &built
+		c.index.Store(index)
+	}
+	return (*index)[s] - 1
+}
+
+func position(members []model.Member, s selector) int32 {
+	for i := range members {
+		if members[i].Name == s.name && members[i].Desc == s.desc {
+			return int32(i)
+		}
+	}
+	return -1
+}
+
+// isVirtual reports whether a method takes part in overriding.
+func isVirtual(m model.Member) bool {
+	return !m.Access.Has(model.Static|model.Private) && m.Name != constructor && m.Name != initialiser
+}
+
+// canOverride reports whether a method of c overrides one that super declares with the same selector.
+func (c *class) canOverride(super *class, inherited model.Member) bool {
+	return isVirtual(inherited) && (inherited.Access.Has(model.Public|model.Protected) || c.samePackage(super))
+}

@@ -1,0 +1,57 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// Supposition is a graph in which one hidden source wins wherever it can be seen.
+// It is for one goroutine.
+type Supposition struct {
+	*resolver
+	facts    *facts
+	verdicts map[classKey]verdict
+}
+
+// Suppose asks what would be if the source's copies won. With the platform for
+// its loader, it asks what would be if they lost to the platform's.
+func (s *Survey) Suppose(hidden Placed) *Supposition {
+	k, _ := s.derive(s.linker.graph, hidden.Source.Classes, func(k *Linker) { k.forced = hidden })
+	return &Supposition{k.resolver(), s.facts, map[classKey]verdict{}}
+}
+
+// Cures reports whether the fault would be gone.
+func (s *Supposition) Cures(f *Fault) bool {
+	if f.From == 0 || f.NamedBy != "" {
+		return s.class(s.ids[f.Loader], f.Class).err == nil
+	}
+	from := s.class(s.ids[f.Loader], f.From)
+	if f.Kind == Unimplemented {
+		return s.implements(from, f)
+	}
+	v, known := s.verdicts[from.classKey]
+	if !known && !from.onPlatform() {
+		v = s.inspect(from, s.facts)
+		s.verdicts[from.classKey] = v
+	}
+	return !slices.ContainsFunc(v.faults, func(other *Fault) bool {
+		return other.Class == f.Class && other.Member == f.Member && other.Method == f.Method
+	})
+}
+
+func (s *Supposition) implements(receiver *class, f *Fault) bool {
+	declaring := s.class(receiver.space, f.Class)
+	if receiver.err != nil || declaring.err != nil {
+		return false
+	}
+	at := declaring.method(selectorOf(f.Member))
+	if at < 0 {
+		return true
+	}
+	if !receiver.isA(declaring) {
+		receiver = declaring // it holds a lambda
+	}
+	m, ambiguous := receiver.dispatch(member{declaring, at})
+	return !ambiguous && !m.method().Access.Has(model.Abstract)
+}

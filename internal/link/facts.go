@@ -1,0 +1,163 @@
+package link
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// facts are indexes over every copy of every class, hidden or not, so they hold
+// for a graph and for all that is derived from it.
+type facts struct {
+	// twins are the names that two loaders, or a loader and the platform, could each define.
+	twins       symbol.Set
+	descriptors symbol.Table[[]model.Name]
+
+	pools      func() []pooled
+	dependants func() map[model.Name][]model.Name
+	services   func() map[model.Name][]serviceFile
+	protected  func() []sharedPackage
+}
+
+// holder is a copy of a class on a loader's path.
+type holder struct {
+	space spaceID
+	class *model.Class
+}
+
+// pooled is classes that share their references.
+type pooled struct {
+	pool    *code.Pool
+	holders []holder
+}
+
+func newFacts(k *Linker) *facts {
+	f := &facts{twins: k.findTwins()}
+	f.pools = sync.OnceValue(k.indexPools)
+	f.dependants = sync.OnceValue(k.indexDependants)
+	f.services = sync.OnceValue(k.indexServices)
+	f.protected = sync.OnceValue(k.protectedPackages)
+	return f
+}
+
+func (k *Linker) findTwins() (twins symbol.Set) {
+	var seen symbol.Set
+	for _, s := range k.spaces {
+		asksFirst := s.loader.Kind.Steps[0] != model.StepOwn && len(s.loader.Kind.Exceptions) == 0 && !s.loader.BootParent
+		if asksFirst && len(k.spaces) == 1 {
+			break
+		}
+		for name := range s.loader.Classes() {
+			if !seen.Add(name) || !asksFirst && k.graph.Platform.Locate(name) != model.NoTier {
+				twins.Add(name)
+			}
+		}
+	}
+	return twins
+}
+
+// twinsIn returns the twins that a descriptor names.
+func (f *facts) twinsIn(desc model.Name) []model.Name {
+	if f.twins.Empty() {
+		return nil
+	}
+	if known := f.descriptors.Get(desc); known != nil {
+		return *known
+	}
+	names := slices.DeleteFunc(code.ParseDescriptor(desc.String()).Classes(), func(name model.Name) bool { return !f.twins.Has(name) })
+	return *f.descriptors.Put(desc, &names)
+}
+
+func (k *Linker) eachCopy(visit func(holder)) {
+	for id, s := range k.spaces {
+		for _, e := range s.loader.Path {
+			for i := range e.Source.Classes {
+				if c, err := e.Source.Content.Class(i); err == nil {
+					visit(holder{spaceID(id), c})
+				}
+			}
+		}
+	}
+}
+
+func (k *Linker) indexPools() []pooled {
+	var pools []pooled
+	positions := map[*code.Pool]int{}
+	k.eachCopy(func(h holder) {
+		if h.class.Code == nil {
+			return
+		}
+		at, known := positions[h.class.Code.Pool]
+		if !known {
+			at, positions[h.class.Code.Pool] = len(pools), len(pools)
+			pools = append(pools, pooled{pool: h.class.Code.Pool})
+		}
+		pools[at].holders = append(pools[at].holders, h)
+	})
+	return pools
+}
+
+// indexDependants maps a class to those whose loading or nest depends on it.
+func (k *Linker) indexDependants() map[model.Name][]model.Name {
+	dependants := map[model.Name][]model.Name{}
+	k.eachCopy(func(h holder) {
+		c := h.class
+		for _, names := range [][]model.Name{{c.Super, c.NestHost}, c.Interfaces} {
+			for _, name := range names {
+				if name != 0 {
+					dependants[name] = append(dependants[name], c.Name)
+				}
+			}
+		}
+	})
+	return dependants
+}
+
+// closure returns the names with all that depend on them, as a set and as a list.
+func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) {
+	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {
+		if name := pending[0]; set.Add(name) {
+			list = append(list, name)
+			pending = append(pending, f.dependants()[name]...)
+		}
+	}
+	return set, list
+}
+
+// eachUse visits the uses of the references that match.
+func (f *facts) eachUse(matches func(code.Ref) bool, visit func(holder, code.Use)) {
+	var matched []bool
+	for _, p := range f.pools() {
+		matched = matched[:0]
+		for id, ref := range p.pool.Refs {
+			if matches(ref) {
+				if len(matched) == 0 {
+					matched = append(matched, make([]bool, len(p.pool.Refs))...)
+				}
+				matched[id] = true
+			}
+		}
+		if len(matched) == 0 {
+			continue
+		}
+		for _, h := range p.holders {
+			for _, use := range h.class.Code.Uses {
+				if matched[use.Ref] {
+					visit(h, use)
+				}
+			}
+		}
+	}
+}
+
+// live reports whether the loader defines this copy.
+func (k *Linker) live(h holder) bool {
+	if k.spaces[h.space].loader == nil {
+		return false
+	}
+	c := k.class(h.space, h.class.Name)
+	return c.Class == h.class && c.space == h.space && c.err == nil
+}

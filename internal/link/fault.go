@@ -1,0 +1,168 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const (
+	abstractMethod       = "AbstractMethodError"
+	bootstrapMethod      = "BootstrapMethodError"
+	classCast            = "ClassCastException"
+	classCircularity     = "ClassCircularityError"
+	classNotFound        = "ClassNotFoundException"
+	illegalAccess        = "IllegalAccessError"
+	incompatibleChange   = "IncompatibleClassChangeError"
+	instantiation        = "InstantiationError"
+	linkageError         = "LinkageError"
+	noClassDefFound      = "NoClassDefFoundError"
+	noSuchField          = "NoSuchFieldError"
+	noSuchMethod         = "NoSuchMethodError"
+	securityException    = "SecurityException"
+	serviceConfiguration = "ServiceConfigurationError"
+	verifyError          = "VerifyError"
+)
+
+// Kind sorts faults by their sort of cause.
+type Kind uint8
+
+// The kinds.
+const (
+	// MissingClass is a class that the loader does not find.
+	MissingClass Kind = iota
+	// Rejected is a class that is found, in a copy that cannot be defined.
+	Rejected
+	// MissingMember is a field or method that the class lacks.
+	MissingMember
+	// Incompatible is a class or member of the wrong sort, or out of reach.
+	Incompatible
+	// Unimplemented is a method that is called on a class which lacks its body.
+	Unimplemented
+	// SplitAccess is package access between two loaders.
+	SplitAccess
+	// Constraint is a descriptor that means different classes to its two sides.
+	Constraint
+	// TwoIdentities is an object of one loader's class, used as another's.
+	TwoIdentities
+	// SplitProtection is a package whose jars are sealed or signed differently.
+	SplitProtection
+)
+
+// Identity is what stays the same about a Fault when its graph changes.
+type Identity struct {
+	Throws string
+	// Loader defines From, the class that refers. From is zero for a root.
+	Loader string
+	From   model.Name
+	Method model.Member // zero if the declaration of From fails
+	Class  model.Name
+	Member model.Member
+}
+
+// Fault is something that the runtime throws if execution gets there.
+type Fault struct {
+	Identity
+	Kind   Kind
+	Reason string
+	// Source holds From, or the file NamedBy, which names Class.
+	Source  *model.Source
+	NamedBy string
+	// Own and Provided describe From.
+	Own, Provided bool
+	// Target holds Class; it is nil if the platform does, or nothing.
+	Target     *model.Source
+	OnPlatform bool
+	// Suspects are the classes of which another copy might not fail.
+	Suspects []model.Name
+	// Doubtful says that it depends on something that cannot be known.
+	Doubtful bool
+	// AtStartup says that the deployable cannot start.
+	AtStartup bool
+
+	// It is thrown at site if that and all of needs are reached.
+	site   point
+	needs  []point
+	caught code.Caught
+}
+
+// point is a method, or a stage in the life of a class.
+type point struct {
+	classKey
+	at int32
+}
+
+// The stages, in place of a method's position.
+const (
+	loaded int32 = -1 - iota
+	linked
+	initialised
+	instantiated
+	stages = 4
+)
+
+// fault starts a Fault of from, in one of its methods or at one of its stages.
+func (k *Linker) fault(from *class, at int32, kind Kind, throws string, culprit *class, reason string) *Fault {
+	f := &Fault{
+		Identity: Identity{Throws: throws, Loader: k.loaderName(from.space), From: from.name, Class: culprit.name},
+		Kind:     kind, Reason: reason, Source: from.found.Source, Own: from.own(), Provided: from.provided(),
+		Target: culprit.found.Source, OnPlatform: culprit.onPlatform(), site: point{from.classKey, at},
+	}
+	if at >= 0 {
+		f.Method = bare(from.Methods[at])
+	}
+	f.suspect(culprit)
+	return f
+}
+
+func bare(m model.Member) model.Member { return model.Member{Name: m.Name, Desc: m.Desc} }
+
+// suspect adds a class and its supertypes.
+func (f *Fault) suspect(c *class) {
+	f.Suspects = append(f.Suspects, c.name)
+	if c.err == nil {
+		for _, s := range c.supertypes() {
+			f.Suspects = append(f.Suspects, s.name)
+		}
+	}
+}
+
+// throwable returns the bit of a handler that catches the fault.
+func (f *Fault) throwable() code.Caught { return cmp.Or(code.Throwable(f.Throws), code.Linkage) }
+
+// Compare is a total order that does not depend on how the work was shared out.
+func (a Identity) Compare(b Identity) int {
+	if order := cmp.Or(symbol.Compare(a.Class, b.Class), compareMembers(a.Member, b.Member)); order != 0 {
+		return order
+	}
+	return cmp.Or(symbol.Compare(a.From, b.From), compareMembers(a.Method, b.Method), cmp.Compare(a.Throws, b.Throws), cmp.Compare(a.Loader, b.Loader))
+}
+
+func compareMembers(a, b model.Member) int {
+	return cmp.Or(symbol.Compare(a.Name, b.Name), symbol.Compare(a.Desc, b.Desc))
+}
+
+// distinct merges the faults of one method that differ only in their handlers.
+func distinct(faults []*Fault) []*Fault {
+	if len(faults) < 2 {
+		return faults
+	}
+	first := make(map[Identity]*Fault, len(faults))
+	return slices.DeleteFunc(faults, func(f *Fault) bool {
+		kept, repeated := first[f.Identity]
+		if !repeated {
+			first[f.Identity] = f
+			return false
+		}
+		caught, doubtful := kept.caught&f.caught, kept.Doubtful && f.Doubtful
+		if f.site.at == linked {
+			*kept = *f // the verifier comes first, and no handler of the method helps
+		} else if kept.site.at != linked {
+			kept.caught, kept.Doubtful = caught, doubtful
+		}
+		return true
+	})
+}

@@ -1,0 +1,246 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// loadError says why a class cannot be loaded. Subclasses share their supertype's.
+type loadError struct {
+	kind           Kind
+	throws, reason string
+	// culprit is the class that is missing, rejected or unfit as a supertype.
+	culprit *class
+	member  model.Member
+	// subtype names culprit as its supertype; nil if culprit itself was asked for.
+	subtype *class
+}
+
+// descent finds cycles of supertypes without a stack, by Brent's method.
+type descent struct {
+	depth int
+	mark  classKey
+}
+
+func (d descent) enter(key classKey) descent {
+	if d.depth++; d.depth&(d.depth-1) == 0 {
+		d.mark = key
+	}
+	return d
+}
+
+func (k *Linker) class(id spaceID, name model.Name) *class {
+	if id >= 0 {
+		if c := k.spaces[id].classes.Get(name); c != nil {
+			return c
+		}
+	}
+	return k.load(id, name, descent{})
+}
+
+func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
+	if id < 0 {
+		return k.platformClass(name)
+	}
+	s := k.spaces[id]
+	if k.base != nil && !k.dirty.Has(name) && int(id) < len(k.base.spaces) && k.base.spaces[id].loader != nil {
+		return k.base.class(id, name)
+	}
+	if c := s.classes.Get(name); c != nil {
+		return c
+	}
+	r := k.lookup(s.loader, name)
+	switch {
+	case r.Tier != model.NoTier:
+		return s.classes.Put(name, k.platformClass(name))
+	case r.Loader != nil && r.Loader != s.loader:
+		return s.classes.Put(name, k.load(k.ids[r.Loader.Name], name, d))
+	}
+	c := &class{classKey: classKey{id, name}, found: r}
+	if d.depth > 0 && d.mark == c.classKey {
+		c.err = circular(c)
+		return c
+	}
+	if c.err = k.define(c); c.err == nil {
+		c.err = k.inherit(c, d.enter(c.classKey))
+	}
+	return s.classes.Put(name, c)
+}
+
+func circular(c *class) *loadError {
+	return &loadError{kind: Incompatible, throws: classCircularity, reason: "its supertypes form a cycle", culprit: c, subtype: c}
+}
+
+func (k *Linker) platformClass(name model.Name) *class {
+	if k.base != nil && !k.dirty.Has(name) {
+		return k.base.platformClass(name)
+	}
+	if c := k.system.Get(name); c != nil {
+		return c
+	}
+	tier := k.graph.Platform.Locate(name)
+	c := &class{Class: k.graph.Platform.Class(name), found: model.Resolution{Tier: tier}}
+	c.classKey = classKey{-spaceID(max(tier, model.BootTier)), name}
+	if c.Class == nil {
+		c.err = &loadError{kind: MissingClass, throws: classNotFound, culprit: c}
+		return k.system.Put(name, c)
+	}
+	c.describe()
+	for _, super := range append([]model.Name{c.Super}, c.Interfaces...) {
+		if super == 0 {
+			continue
+		}
+		if s := k.platformClass(super); s.err != nil {
+			c.vague, c.unrooted = true, true
+		} else {
+			c.extend(s, super == c.Super)
+		}
+	}
+	return k.system.Put(name, c)
+}
+
+// define reads the copy that was found.
+func (k *Linker) define(c *class) *loadError {
+	definition, err := k.graph.Define(c.name, c.found)
+	var bad *model.BadClassError
+	switch {
+	case !c.found.Found():
+		return &loadError{kind: MissingClass, throws: classNotFound, reason: err.Error(), culprit: c}
+	case errors.As(err, &bad):
+		return &loadError{kind: Rejected, throws: bad.Throws, reason: bad.Reason, culprit: c}
+	case err != nil:
+		// The scan reports what it could not read; guesses would only add noise.
+		definition = &model.Class{Name: c.name, Access: model.Public, Opaque: true}
+	case !k.art && c.found.Index >= 0 && !c.found.Loader.Kind.IgnoresSigners:
+		if why := c.found.Source.Content.Protection(c.found.Index).Tampered; why != "" {
+			return &loadError{kind: Rejected, throws: securityException, reason: why, culprit: c}
+		}
+	}
+	c.Class = definition
+	c.describe()
+	return nil
+}
+
+func (c *class) describe() {
+	c.vague = c.Opaque && c.name != objectClass
+	c.unrooted = c.vague && c.Super == 0
+	for _, m := range c.Methods {
+		if m.Access.Has(model.Final) && !c.Access.Has(model.Final) && isVirtual(m) {
+			c.finals = append(c.finals, m)
+		}
+	}
+}
+
+func (c *class) extend(s *class, isSuperclass bool) {
+	if isSuperclass {
+		c.super = s
+	} else {
+		c.interfaces = append(c.interfaces, s)
+	}
+	c.vague, c.unrooted = c.vague || s.vague, c.unrooted || s.unrooted
+}
+
+// inherit loads and checks the supertypes, in the runtime's order.
+func (k *Linker) inherit(c *class, d descent) *loadError {
+	if k.art {
+		if err := k.inheritFrom(c, c.Super, true, d); err != nil {
+			return err
+		}
+	}
+	for _, name := range c.Interfaces {
+		if err := k.inheritFrom(c, name, false, d); err != nil {
+			return err
+		}
+	}
+	if !k.art {
+		if err := k.inheritFrom(c, c.Super, true, d); err != nil {
+			return err
+		}
+	}
+	if err := k.checkSupertype(c, c.super); err != nil {
+		return err
+	}
+	for _, s := range c.interfaces {
+		if err := k.checkSupertype(c, s); err != nil {
+			return err
+		}
+	}
+	return k.checkFinalMethods(c)
+}
+
+func (k *Linker) inheritFrom(c *class, name model.Name, isSuperclass bool, d descent) *loadError {
+	if name == 0 {
+		return nil
+	}
+	s := k.load(c.space, name, d)
+	switch {
+	case s.err == nil:
+	case s.err.throws == classCircularity:
+		return circular(c)
+	case s.err.subtype != nil:
+		return s.err
+	case s.err.kind == MissingClass:
+		return &loadError{kind: MissingClass, throws: noClassDefFound, reason: "the supertype " + name.Binary() + " is missing", culprit: s, subtype: c}
+	default:
+		return &loadError{kind: Rejected, throws: s.err.throws, reason: "the supertype " + name.Binary() + " is rejected: " + s.err.reason, culprit: s, subtype: c}
+	}
+	switch {
+	case s.Opaque:
+	case isSuperclass && s.isInterface():
+		return unfit(c, s, incompatibleChange, "is an interface, but is used as a superclass")
+	case !isSuperclass && !s.isInterface():
+		return unfit(c, s, incompatibleChange, "is a class, but is implemented as an interface")
+	}
+	c.extend(s, isSuperclass)
+	return nil
+}
+
+func unfit(c, super *class, throws, fault string) *loadError {
+	return &loadError{kind: Incompatible, throws: throws, reason: fmt.Sprintf("%s in %s %s", super.name.Binary(), super.where(), fault), culprit: super, subtype: c}
+}
+
+func (k *Linker) checkSupertype(c, s *class) *loadError {
+	const firstWithSealedClasses = 17
+	switch {
+	case s == nil || s.Opaque:
+		return nil
+	case s.Access.Has(model.Final):
+		return unfit(c, s, k.finalViolation(verifyError), "is final")
+	case !k.art && k.release >= firstWithSealedClasses && len(s.Permitted) > 0 &&
+		(s.space != c.space || !slices.Contains(s.Permitted, c.name) || !c.Access.Has(model.Public) && !c.samePackage(s)):
+		return unfit(c, s, incompatibleChange, "is sealed, and does not permit this subclass")
+	}
+	if why := k.classAccess(c, s); why != "" {
+		err := unfit(c, s, illegalAccess, why)
+		err.kind = accessKind(c, s)
+		return err
+	}
+	return nil
+}
+
+func (k *Linker) checkFinalMethods(c *class) *loadError {
+	for s := c.super; s != nil; s = s.super {
+		for _, final := range s.finals {
+			if at := c.method(selectorOf(final)); at >= 0 && isVirtual(c.Methods[at]) && c.canOverride(s, final) {
+				err := unfit(c, s, k.finalViolation(linkageError), "has made this overridden method final")
+				err.member = final
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (k *Linker) finalViolation(onART string) string {
+	const firstWithIncompatibleChange = 16
+	switch {
+	case k.art:
+		return onART
+	case k.release < firstWithIncompatibleChange:
+		return verifyError
+	}
+	return incompatibleChange
+}

@@ -1,0 +1,167 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// member is a field or a method, by its position in the class that declares it.
+type member struct {
+	owner *class // nil if there is none
+	at    int32
+}
+
+func (m member) method() model.Member { return m.owner.Methods[m.at] }
+func (m member) field() model.Member  { return m.owner.Fields[m.at] }
+
+func (c *class) findField(s selector) member {
+	for ; c != nil; c = c.super {
+		if at := position(c.Fields, s); at >= 0 {
+			return member{c, at}
+		}
+		for _, direct := range c.interfaces {
+			for _, i := range append([]*class{direct}, direct.supertypes()...) {
+				if at := position(i.Fields, s); at >= 0 {
+					return member{i, at}
+				}
+			}
+		}
+	}
+	return member{}
+}
+
+var polymorphicOwners = []model.Name{symbol.Of("java/lang/invoke/MethodHandle"), symbol.Of("java/lang/invoke/VarHandle")}
+
+func (c *class) findMethod(s selector) member {
+	if at := c.method(s); at >= 0 {
+		return member{c, at}
+	}
+	if s.name == constructor {
+		return member{}
+	}
+	if slices.Contains(polymorphicOwners, c.name) {
+		// The descriptor is the call site's own.
+		if at := slices.IndexFunc(c.Methods, func(m model.Member) bool { return m.Name == s.name && m.Access.Has(model.Native) }); at >= 0 {
+			return member{c, int32(at)}
+		}
+	}
+	for super := c.super; super != nil; super = super.super {
+		at := super.method(s)
+		if at >= 0 && (!c.isInterface() || super.Methods[at].Access&(model.Public|model.Static) == model.Public) {
+			return member{super, at}
+		}
+	}
+	m, _ := c.interfaceMethod(s)
+	return m
+}
+
+// interfaceMethod returns the most specific method of the superinterfaces, a
+// default if there is one, and how many defaults are equally specific.
+func (c *class) interfaceMethod(s selector) (best member, defaults int) {
+	var buffer [4]member
+	candidates := buffer[:0]
+	for _, i := range c.supertypes() {
+		if !i.isInterface() {
+			continue
+		}
+		if at := i.method(s); at >= 0 && isVirtual(i.Methods[at]) {
+			candidates = append(candidates, member{i, at})
+		}
+	}
+	for _, m := range candidates {
+		if slices.ContainsFunc(candidates, func(other member) bool { return other.owner != m.owner && other.owner.isA(m.owner) }) {
+			continue
+		}
+		if !m.method().Access.Has(model.Abstract) {
+			best = m
+			defaults++
+		} else if best.owner == nil {
+			best = m
+		}
+	}
+	return best, defaults
+}
+
+// dispatch returns the method that a virtual call runs on an instance of c. It
+// is abstract if there is no implementation.
+func (c *class) dispatch(resolved member) (m member, ambiguous bool) {
+	declared := resolved.method()
+	if !isVirtual(declared) {
+		return resolved, false
+	}
+	s := selectorOf(declared)
+	for super := c; super != nil; super = super.super {
+		if at := super.method(s); at >= 0 && isVirtual(super.Methods[at]) && super.canOverride(resolved.owner, declared) {
+			return member{super, at}, false
+		}
+	}
+	m, defaults := c.interfaceMethod(s)
+	if m.owner == nil {
+		return resolved, false
+	}
+	return m, defaults > 1
+}
+
+// target is what a reference resolves to.
+type target struct {
+	class *class
+	member
+	// sound is a use, in usage's form, that succeeds whichever class makes it.
+	sound uint16
+}
+
+// resolver resolves each reference of a Pool once. It is for one goroutine.
+type resolver struct {
+	*Linker
+	pools map[poolKey][]target
+}
+
+type poolKey struct {
+	space spaceID
+	pool  *code.Pool
+}
+
+func (k *Linker) resolver() *resolver { return &resolver{k, map[poolKey][]target{}} }
+
+// scope is the references of one class.
+type scope struct {
+	*Linker
+	from    *class
+	refs    []code.Ref
+	targets []target
+}
+
+func (r *resolver) scope(from *class) scope {
+	if from.Code == nil {
+		return scope{Linker: r.Linker, from: from}
+	}
+	key := poolKey{from.space, from.Code.Pool}
+	targets := r.pools[key]
+	if targets == nil {
+		targets = make([]target, len(key.pool.Refs))
+		r.pools[key] = targets
+	}
+	return scope{r.Linker, from, key.pool.Refs, targets}
+}
+
+func (s *scope) resolve(id code.RefID) *target {
+	t := &s.targets[id]
+	if t.class != nil {
+		return t
+	}
+	ref := s.refs[id]
+	t.class = s.class(s.from.space, ref.Class)
+	switch {
+	case t.class.err != nil || ref.Desc == 0:
+	case isMethod(ref.Desc):
+		t.member = t.class.findMethod(selector{ref.Name, ref.Desc})
+	default:
+		t.member = t.class.findField(selector{ref.Name, ref.Desc})
+	}
+	return t
+}
+
+func isMethod(desc model.Name) bool { return desc != 0 && desc.String()[0] == '(' }

@@ -1,0 +1,225 @@
+package link
+
+import (
+	"fmt"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// verdict is what is wrong with one class.
+type verdict struct {
+	faults []*Fault
+	// volatile says that the faults depend on classes that its code does not name.
+	volatile bool
+}
+
+// inspection checks one class.
+type inspection struct {
+	scope
+	verdict
+	facts *facts
+	// at and use are what is being checked.
+	at  int32
+	use code.Use
+}
+
+// inspect finds the faults of a class that its loader has found on its own path.
+func (r *resolver) inspect(c *class, facts *facts) verdict {
+	if err := c.err; err != nil {
+		if err.subtype == nil || err.subtype.classKey != c.classKey {
+			return verdict{}
+		}
+		f := r.fault(c, loaded, err.kind, err.throws, err.culprit, err.reason)
+		f.Member = bare(err.member)
+		return verdict{faults: []*Fault{f}}
+	}
+	in := inspection{scope: r.scope(c), facts: facts}
+	in.checkOverrides()
+	in.checkAbstractMethods()
+	for at := range c.Methods {
+		in.at = int32(at)
+		uses := c.Code.UsesOf(at)
+		for i, use := range uses {
+			if in.targets[use.Ref].sound != usage(use) {
+				in.use = use
+				in.checkUse(uses, i)
+			}
+		}
+	}
+	in.faults = distinct(in.faults)
+	return in.verdict
+}
+
+func usage(use code.Use) uint16 { return 1 + uint16(use.Op) + uint16(use.Mode)<<8 }
+
+// report adds a fault of the current use.
+func (in *inspection) report(kind Kind, throws string, culprit *class, reason string) *Fault {
+	const lastToWrap = 8
+	if !in.art && in.release <= lastToWrap && (in.use.Mode&code.ViaHandle != 0 || in.use.Op == code.Lambda) {
+		throws = bootstrapMethod
+	}
+	f := in.fault(in.from, in.at, kind, throws, culprit, reason)
+	f.caught = in.use.Caught
+	in.faults = append(in.faults, f)
+	return f
+}
+
+// loads reports whether the class loads, and a fault if it is missing or rejected.
+// One that fails for its supertypes has a fault of its own.
+func (in *inspection) loads(c *class) (fault *Fault, ok bool) {
+	switch err := c.err; {
+	case err == nil:
+		return nil, true
+	case err.subtype != nil:
+		return nil, false
+	case err.kind == MissingClass:
+		return in.report(MissingClass, noClassDefFound, c, ""), false
+	default:
+		return in.report(Rejected, err.throws, c, err.reason), false
+	}
+}
+
+func (in *inspection) checkUse(uses []code.Use, i int) {
+	use := in.use
+	switch use.Op {
+	case code.Assign, code.Receive:
+		in.checkAssignment()
+		return
+	case code.Catch:
+		in.checkHandler()
+		return
+	case code.ForName:
+		in.checkForName()
+		return
+	}
+	t := in.resolve(use.Ref)
+	if _, ok := in.loads(t.class); !ok {
+		return
+	}
+	if why := in.classAccess(in.from, t.class); why != "" {
+		in.report(accessKind(in.from, t.class), illegalAccess, t.class, fmt.Sprintf("the class in %s %s", t.class.where(), why))
+		return
+	}
+	sound := t.class.Access.Has(model.Public)
+	switch {
+	case use.Op.IsCall():
+		sound = in.checkCall(t) && in.checkIndirectLoads(uses, i) && sound
+	case use.Op.IsField():
+		sound = in.checkField(t) && sound
+	case use.Op == code.New && !t.class.isConcrete() && !t.class.Opaque:
+		in.report(Incompatible, instantiation, t.class, "the class in "+t.class.where()+" is abstract")
+		return
+	}
+	if sound {
+		t.sound = usage(use)
+	}
+}
+
+func (in *inspection) checkForName() {
+	// With an explicit loader, or a handler at hand, a miss is a probe.
+	c := in.resolve(in.use.Ref).class
+	if c.err != nil && c.err.subtype == nil && in.use.Mode&code.ByCaller != 0 && in.use.Caught&code.ClassNotFound == 0 {
+		in.report(c.err.kind, c.err.throws, c, "")
+	}
+}
+
+func (in *inspection) reportMember(t *target, kind Kind, throws, fault string) *Fault {
+	ref, holder := in.refs[in.use.Ref], t.class
+	if t.owner != nil {
+		holder = t.owner
+	}
+	f := in.report(kind, throws, t.class, fmt.Sprintf(fault, holder.where()))
+	f.Member = model.Member{Name: ref.Name, Desc: ref.Desc}
+	f.Target, f.OnPlatform = holder.found.Source, holder.onPlatform()
+	return f
+}
+
+func (in *inspection) reportMissingMember(t *target, throws string) {
+	isConstructor := in.refs[in.use.Ref].Name == constructor
+	if t.class.Opaque || t.class.vague && !isConstructor {
+		return
+	}
+	f := in.reportMember(t, MissingMember, throws, "the class in %s has no such member")
+	for s := t.class.super; in.art && !isConstructor && s != nil; s = s.super {
+		// It may be inherited from a platform that is newer than the tables.
+		f.Doubtful = f.Doubtful || s.onPlatform() && s.name != objectClass
+	}
+}
+
+// checkCall reports whether the call succeeds from any class.
+func (in *inspection) checkCall(t *target) bool {
+	op, mode := in.use.Op, in.use.Mode
+	// JDK 8 does not compare a static or special call's constant with its class.
+	strict := in.release > 8
+	switch {
+	case t.class.Opaque:
+	case t.class.isInterface() && (op == code.InvokeVirtual || strict && mode&code.OnClass != 0):
+		in.reportMember(t, Incompatible, incompatibleChange, "%s has an interface where a class is expected")
+		return false
+	case !t.class.isInterface() && t.class.name != objectClass && (op == code.InvokeInterface || strict && mode&code.OnInterface != 0):
+		in.reportMember(t, Incompatible, incompatibleChange, "%s has a class where an interface is expected")
+		return false
+	}
+	if t.owner == nil {
+		in.reportMissingMember(t, noSuchMethod)
+		return false
+	}
+	m := t.method()
+	if op == code.InvokeSpecial && m.Access.Has(model.Abstract) && !in.from.vague {
+		if actual := in.superMethod(t); actual.method().Access.Has(model.Abstract) {
+			in.reportMember(t, Incompatible, abstractMethod, "the method in %s is abstract")
+		}
+		return false
+	}
+	return in.checkMember(t, m, op == code.InvokeStatic)
+}
+
+// superMethod returns what a special call runs: for a super call, the nearest override.
+func (s *scope) superMethod(t *target) member {
+	if t.class != s.from && s.from.super != nil && !t.class.isInterface() && s.from.isA(t.class) {
+		m, _ := s.from.super.dispatch(t.member)
+		return m
+	}
+	return t.member
+}
+
+// checkField reports whether the access succeeds from any class.
+func (in *inspection) checkField(t *target) bool {
+	if t.owner == nil {
+		in.reportMissingMember(t, noSuchField)
+		return false
+	}
+	op, m := in.use.Op, t.field()
+	before := len(in.faults)
+	sound := in.checkMember(t, m, op == code.GetStatic || op == code.PutStatic)
+	if !m.Access.Has(model.Final) || op != code.PutField && op != code.PutStatic {
+		return sound
+	}
+	if t.owner != in.from && len(in.faults) == before && !t.owner.Opaque {
+		in.reportMember(t, Incompatible, illegalAccess, "the field in %s is final")
+	}
+	return false
+}
+
+func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
+	if t.owner.Opaque {
+		return true
+	}
+	if why := in.memberAccess(in.from, t.class, t.owner, m); why != "" {
+		f := in.reportMember(t, accessKind(in.from, t.owner), illegalAccess, "the member in %s "+why)
+		if in.from.NestHost != 0 {
+			f.Suspects = append(f.Suspects, in.from.NestHost)
+		}
+		return false
+	}
+	switch {
+	case static && !m.Access.Has(model.Static):
+		in.reportMember(t, Incompatible, incompatibleChange, "the member in %s is not static")
+		return false
+	case !static && m.Access.Has(model.Static):
+		in.reportMember(t, Incompatible, incompatibleChange, "the member in %s is static")
+		return false
+	}
+	return in.checkConstraints(t, m) && m.Access.Has(model.Public)
+}

@@ -1,0 +1,70 @@
+package symbol
+
+import "sync/atomic"
+
+// Table maps Names to pointers without locks. Names that were interned together
+// lie together, so it stays small for any subset that a jar or a loader has.
+type Table[T any] struct {
+	top [1 << 8]atomic.Pointer[[1 << 9]atomic.Pointer[[1 << 9]atomic.Pointer[leaf[T]]]]
+}
+
+type leaf[T any] [1 << 6]atomic.Pointer[T]
+
+// Get returns nil for a name that has no value.
+func (t *Table[T]) Get(n Name) *T {
+	if upper := t.top[n>>24].Load(); upper != nil {
+		if lower := upper[n>>15&511].Load(); lower != nil {
+			if values := lower[n>>6&511].Load(); values != nil {
+				return values[n&63].Load()
+			}
+		}
+	}
+	return nil
+}
+
+// Put stores a value unless the name has one, and returns the one that stays.
+func (t *Table[T]) Put(n Name, value *T) *T {
+	slot := &made(&made(&made(&t.top[n>>24])[n>>15&511])[n>>6&511])[n&63]
+	slot.CompareAndSwap(nil, value)
+	return slot.Load()
+}
+
+func made[T any](p *atomic.Pointer[T]) *T {
+	if p.Load() == nil {
+		p.CompareAndSwap(nil, new(T))
+	}
+	return p.Load()
+}
+
+// Set is a set of Names. The zero Set is empty.
+type Set struct{ words []uint64 }
+
+// Has reports whether the name is in the set.
+func (s *Set) Has(n Name) bool {
+	return int(n>>6) < len(s.words) && s.words[n>>6]&(1<<(n&63)) != 0
+}
+
+// Add reports whether the name is new.
+func (s *Set) Add(n Name) bool {
+	if s.Has(n) {
+		return false
+	}
+	if missing := int(n>>6) + 1 - len(s.words); missing > 0 {
+		s.words = append(s.words, make([]uint64, missing)...)
+	}
+	s.words[n>>6] |= 1 << (n & 63)
+	return true
+}
+
+// Empty reports whether nothing was added.
+func (s *Set) Empty() bool { return len(s.words) == 0 }
+
+// Meets reports whether the sets share a name.
+func (s *Set) Meets(other *Set) bool {
+	for i := range min(len(s.words), len(other.words)) {
+		if s.words[i]&other.words[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
