@@ -3,14 +3,16 @@ package archive
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 )
 
 // Limits bound what an input may make the scan do. A zero field takes its
 // value from DefaultLimits.
 type Limits struct {
-	// EntrySize is the inflated size of one entry, in bytes. Above 64 MiB, a
-	// class file or a manifest may have only a sixteenth of it.
+	// EntrySize is the inflated size of one entry, in bytes. Above 64 MiB a class
+	// file may have only a 16th of it, and above 16 MiB a manifest only a 64th.
 	EntrySize int64
 	// TotalSize is the inflated size of all entries of a file, with those of
 	// the archives nested in it, in bytes.
@@ -18,6 +20,7 @@ type Limits struct {
 	// Depth is the number of archives around a nested one.
 	Depth int
 	// Entries is the number of entries in such a file, or in a directory tree.
+	// Above 20,000, a Class-Path may have only a hundredth of it.
 	Entries int
 	// PathLength is the length of an entry's name, in bytes.
 	PathLength int
@@ -55,13 +58,30 @@ const depthLimit = "max-depth"
 
 func (l Limits) checkEntrySize(name string, size int64) error {
 	limit := l.EntrySize
-	if isClassFile(name) || strings.HasSuffix(name, ".MF") || strings.HasSuffix(name, ".SF") {
+	if isClassFile(name) {
 		limit = min(limit, max(limit/16, 64<<20))
+	} else if size > 16<<20 && isManifestLike(name) {
+		limit = min(limit, max(limit/64, 16<<20))
 	}
 	if size <= limit {
 		return nil
 	}
 	return &LimitError{"max-entry-size", limit, fmt.Sprintf("%q has %d bytes", name, size)}
+}
+
+// isManifestLike tells the entries that take many times their size once they are parsed.
+func isManifestLike(name string) bool {
+	name = strings.ToUpper(name)
+	return strings.HasPrefix(name, "META-INF/") && slices.Contains([]string{".MF", ".SF", ".LIST"}, path.Ext(name))
+}
+
+// checkClassPath is stricter than checkEntries, as each entry costs a look at the disk.
+func (l Limits) checkClassPath(count int) error {
+	limit := max(l.Entries/100, 20_000)
+	if count <= limit {
+		return nil
+	}
+	return &LimitError{"max-entries", int64(limit), fmt.Sprintf("its Class-Path has %d entries or more", count)}
 }
 
 func (l Limits) checkTotalSize(size int64) error {

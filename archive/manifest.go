@@ -56,22 +56,19 @@ func (a *Archive) manifest() *jarManifest {
 }
 
 func parseManifest(data []byte) jarManifest {
-	parsed, err := manifest.Parse(data)
-	m := jarManifest{main: manifest.Section{Headers: parsed.Main.Headers}, fault: err}
+	sealed := map[string]bool{}
+	main, err := manifest.Walk(data, func(section manifest.Section) {
+		if value, found := section.Get("Sealed"); found {
+			sealed[section.Name] = strings.EqualFold(value, "true")
+		}
+	})
+	m := jarManifest{main: manifest.Section{Headers: main.Headers}, fault: err, sealed: sealed}
 	if err != nil {
 		m.mentionsClassPath = manifest.Mentions(data, "class-path: ")
 		m.mentionsLoosely = manifest.Mentions(data, "class-path")
 	}
 	m.multiRelease = strings.EqualFold(m.get("Multi-Release"), "true") && manifest.Mentions(data, "multi-release: true")
 	m.sealsAll = strings.EqualFold(m.get("Sealed"), "true")
-	for _, section := range parsed.Sections {
-		if value, found := section.Get("Sealed"); found {
-			if m.sealed == nil {
-				m.sealed = map[string]bool{}
-			}
-			m.sealed[section.Name] = strings.EqualFold(value, "true")
-		}
-	}
 	return m
 }
 
@@ -113,22 +110,29 @@ func (a *Archive) ClassPath(release int, followLink bool) []string {
 }
 
 func (a *Archive) classPathTokens(release int) []string {
+	all := strings.FieldsFuncSeq(a.Attribute("Class-Path"), func(c rune) bool { return strings.ContainsRune(" \t\n\r\f", c) })
 	if release < 18 && a.Has("META-INF/INDEX.LIST") {
-		return a.indexedJars()
+		all = a.indexedJars
 	}
-	return strings.FieldsFunc(a.Attribute("Class-Path"), func(c rune) bool { return strings.ContainsRune(" \t\n\r\f", c) })
-}
-
-// indexedJars returns the jars that a jar index names. They replace Class-Path.
-func (a *Archive) indexedJars() []string {
-	data, _ := a.Read("META-INF/INDEX.LIST") // the JVM ignores an index that it cannot read
-	var jars []string
-	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimRight(line, "\r\n"); strings.HasSuffix(line, ".jar") && line != filepath.Base(a.Name) {
-			jars = append(jars, line)
+	var tokens []string
+	for token := range all {
+		tokens = append(tokens, token)
+		if err := a.opener.options.Limits.checkClassPath(len(tokens)); err != nil {
+			a.opener.problem(a.Name, err)
+			return nil
 		}
 	}
-	return jars
+	return tokens
+}
+
+// indexedJars yields the jars that a jar index names. They replace Class-Path.
+func (a *Archive) indexedJars(yield func(string) bool) {
+	data, _ := a.Read("META-INF/INDEX.LIST") // the JVM ignores an index that it cannot read
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimRight(line, "\r\n"); strings.HasSuffix(line, ".jar") && line != filepath.Base(a.Name) && !yield(line) {
+			return
+		}
+	}
 }
 
 // scheme returns the lower-case scheme of a URL as java.net.URL finds it, and the rest.

@@ -21,3 +21,10 @@ lint-web: .ci/web/node_modules/.package-lock.json
 .ci/web/node_modules/.package-lock.json: .ci/web/package-lock.json
 	scripts/install-packages.sh npm=npm
 	npm ci --prefix .ci/web --ignore-scripts --no-audit --no-fund
+
+.PHONY: browser
+
+field: browser
+
+browser:
+	scripts/install-packages.sh chromium=chromium

@@ -44,9 +44,15 @@ type Manifest struct {
 
 // Parse reads a manifest. With an error it returns what came before the fault.
 func Parse(data []byte) (*Manifest, error) {
+	var sections []Section
+	main, err := Walk(data, func(s Section) { sections = append(sections, s) })
+	return &Manifest{main, sections}, err
+}
+
+// Walk is Parse for a caller that need not keep the sections, of which there may be millions.
+func Walk(data []byte, visit func(Section)) (main Section, err error) {
 	p := parser{data: data}
-	m := &Manifest{}
-	err := p.section(&m.Main)
+	err = p.section(&main)
 	for err == nil && p.skipBlankLines() {
 		var s Section
 		first := p.lineNumber + 1
@@ -54,15 +60,15 @@ func Parse(data []byte) (*Manifest, error) {
 			break
 		}
 		if !strings.EqualFold(s.Headers[0].Name, "Name") {
-			return m, fmt.Errorf("line %d: a header follows a blank line, where only Name may", first)
+			return main, fmt.Errorf("line %d: a header follows a blank line, where only Name may", first)
 		}
 		s.Name, s.Headers = s.Headers[0].Value, s.Headers[1:]
-		m.Sections = append(m.Sections, s)
+		visit(s)
 	}
 	if err != nil {
-		return m, fmt.Errorf("line %d: %w", p.lineNumber, err)
+		return main, fmt.Errorf("line %d: %w", p.lineNumber, err)
 	}
-	return m, nil
+	return main, nil
 }
 
 type parser struct {
