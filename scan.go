@@ -40,19 +40,24 @@ func Open(ctx context.Context, options Options) (*Scan, error) {
 		Progress: func(done, total int) { s.progress(Reading, done, total) },
 	})
 	var err error
-	s.Deployables, s.problems, err = layout.Build(ctx, layout.Request{
+	s.Deployables, s.problems, err = layout.Build(ctx, s.request())
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Scan) request() layout.Request {
+	options := s.options
+	return layout.Request{
 		Opener: s.opener, Config: s.config, BuildInfo: s.buildInfo,
 		Inputs: options.Inputs, ClassPath: options.ClassPath, ModulePath: options.ModulePath,
 		JDK: options.JDK, Release: options.Release, AndroidAPI: options.AndroidAPI,
 		ToDex: options.ToDex, Each: options.Each, LoaderContext: options.LoaderContext,
 		Container: options.Container, ContainerHome: options.ContainerHome,
 		Entries: options.Entries, Mappings: options.Mappings, LookupsOnly: options.LookupsOnly,
-	})
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		s.Close()
-		return nil, err
 	}
-	return s, nil
 }
 
 // readSettings comes first, so that a mistake in them costs no scan.

@@ -93,6 +93,7 @@ Without a command it runs check; cldoctor check --help lists the flags.`
 		newGraphCommand(),
 		newDiffCommand(),
 		newRulesCommand(),
+		newInitCommand(),
 	)
 	return root
 }

@@ -1,0 +1,24 @@
+package cldoctor
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cldoctor/cldoctor/internal/layout"
+)
+
+// ConfigFile returns a commented cldoctor.toml, to be kept in dir, with which
+// a check needs no inputs. It leaves out Mappings, for which the format has no key.
+func (s *Scan) ConfigFile(ctx context.Context, dir string) (string, error) {
+	switch o := s.options; {
+	case o.Config != "":
+		return "", errors.New("these inputs have a config already: " + o.Config)
+	case o.BuildInfo != "":
+		return "", errors.New("a build plugin names the class path on each run, so a config cannot stand for --build-info")
+	case o.LoaderContext != "":
+		return "", errors.New("a config has no key for --loader-context; cldoctor graph shows the loaders to write as [[loader]] tables")
+	}
+	request := s.request()
+	request.LookupsOnly = true
+	return layout.Scaffold(ctx, request, dir)
+}
