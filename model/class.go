@@ -80,6 +80,8 @@ type Class struct {
 type BadClassError struct {
 	Throws string // the simple name of what the runtime throws
 	Reason string
+	// Interfaces come before the fault in the file, so the JVM loads them first.
+	Interfaces []Name
 }
 
 func (e *BadClassError) Error() string { return e.Reason }

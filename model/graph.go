@@ -76,6 +76,10 @@ type Element struct {
 	Source *Source
 	// Group, if not zero, is shared by neighbours whose order is undefined.
 	Group int
+	// Brings lists, in order, what this member of a Group puts straight after itself
+	// through its manifest. Brought marks an entry that is there only for that reason.
+	Brings  []*Source
+	Brought bool
 	// Module is the name of the module that a module-path entry defines.
 	Module string
 	// Provided says that the user cannot change it.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -52,11 +53,11 @@ func (g *Graph) Trace(l *Loader, class Name) (Resolution, []TraceStep) {
 func (g *Graph) Define(class Name, r Resolution) (*Class, error) {
 	switch {
 	case !r.Found():
-		return nil, &BadClassError{"ClassNotFoundException", "no loader on the way has it"}
+		return nil, &BadClassError{Throws: "ClassNotFoundException", Reason: "no loader on the way has it"}
 	case r.Tier != NoTier:
 		return g.Platform.Class(class), nil
 	case r.Prohibited:
-		return nil, &BadClassError{"SecurityException", "prohibited package name: " + class.Package().Binary()}
+		return nil, &BadClassError{Throws: "SecurityException", Reason: "prohibited package name: " + class.Package().Binary()}
 	case r.Index < 0:
 		return &Class{Name: class, Access: Public, Opaque: true}, nil
 	}
@@ -65,10 +66,10 @@ func (g *Graph) Define(class Name, r Resolution) (*Class, error) {
 		return nil, err
 	}
 	if reason := g.rejectsVersion(c); reason != "" {
-		return nil, &BadClassError{"UnsupportedClassVersionError", reason}
+		return nil, &BadClassError{Throws: "UnsupportedClassVersionError", Reason: reason}
 	}
 	if c.Name != class {
-		return nil, &BadClassError{"NoClassDefFoundError", "wrong name: the file declares " + c.Name.Binary()}
+		return nil, &BadClassError{Throws: "NoClassDefFoundError", Reason: "wrong name: the file declares " + c.Name.Binary()}
 	}
 	return c, nil
 }
@@ -221,7 +222,34 @@ func (s *search) own(l *Loader, only int32) Resolution {
 			result.Candidates = append(result.Candidates, l.copyAt(p))
 		}
 	}
+	if result.Candidates != nil {
+		result.Candidates = l.canLead(result.Candidates, result.Element.Group)
+	}
 	return result
+}
+
+// canLead drops the copies that always come behind the jar whose manifest names
+// them. It returns nil if that leaves no choice.
+func (l *Loader) canLead(copies []Copy, group int) []Copy {
+	if !slices.ContainsFunc(copies, func(c Copy) bool { return l.ElementOf(c.Source).Brought }) {
+		return copies
+	}
+	leads := map[*Source]bool{}
+	for _, e := range l.Path {
+		if e.Group != group || e.Brought {
+			continue
+		}
+		for _, source := range append([]*Source{e.Source}, e.Brings...) {
+			if slices.ContainsFunc(copies, func(c Copy) bool { return c.Source == source }) {
+				leads[source] = true
+				break
+			}
+		}
+	}
+	if len(leads) < 2 {
+		return nil
+	}
+	return slices.DeleteFunc(copies, func(c Copy) bool { return !leads[c.Source] })
 }
 
 func (s *search) prohibited(l *Loader) bool {

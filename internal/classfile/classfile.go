@@ -5,6 +5,8 @@
 package classfile
 
 import (
+	"errors"
+
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -43,6 +45,7 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 		c.Super = p.class(super)
 	}
 	c.Interfaces = p.list(&in, tagClass)
+	interfacesRead := p.err == nil && !in.short
 	c.Fields = p.members(&in)
 	c.Methods = p.members(&in)
 	p.bootstraps = p.bootstraps[:0]
@@ -58,6 +61,9 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 		c.Code = p.builder.EndClass()
 	}
 	if p.err != nil {
+		if bad, ok := errors.AsType[*model.BadClassError](p.err); ok && interfacesRead {
+			bad.Interfaces = c.Interfaces
+		}
 		return nil, p.err
 	}
 	return c, nil

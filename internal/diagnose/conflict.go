@@ -72,6 +72,9 @@ type Conflict struct {
 	Difference model.Difference
 	Changes    []model.ClassDiff
 	Failures   []*Failure
+
+	// rivals are the losers that win in another order.
+	rivals []*model.Source
 }
 
 // conflicts gathers the contested classes of a graph.
@@ -132,7 +135,11 @@ func (cs *conflicts) examine(l *model.Loader, above []*model.Loader, name model.
 				parties = append(parties, Party{l, c.Source})
 			}
 		}
-		cs.add(Conflict{Sort: Duplicate, Loader: l, Parties: parties, Undefined: len(found.Candidates) > 1}, name)
+		c := Conflict{Sort: Duplicate, Loader: l, Parties: parties, Undefined: len(found.Candidates) > 1}
+		for _, candidate := range found.Candidates[min(1, len(found.Candidates)):] {
+			c.rivals = append(c.rivals, candidate.Source)
+		}
+		cs.add(c, name)
 	}
 }
 

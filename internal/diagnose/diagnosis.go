@@ -73,17 +73,11 @@ func (d *Diagnosis) otherOrders() (sources []*model.Source) {
 	return sources
 }
 
-func (c *Conflict) contenders() (sources []*model.Source) {
-	if !c.Undefined || c.Difference == model.Identical {
+func (c *Conflict) contenders() []*model.Source {
+	if c.Difference == model.Identical {
 		return nil
 	}
-	group := c.Loader.ElementOf(c.Parties[0].Source).Group
-	for _, p := range c.Parties[1:] {
-		if c.Loader.ElementOf(p.Source).Group == group {
-			sources = append(sources, p.Source)
-		}
-	}
-	return sources
+	return c.rivals
 }
 
 // Defects returns those of the graph and of its sources, each with its loader and sources.

@@ -13,9 +13,24 @@ import (
 // searchPath returns a loader's entries as the JVM searches them: each file
 // once, and straight after a jar what its manifest names, depth first.
 func (b *builder) searchPath(l *loader, release int) []entry {
-	w := pathWalk{builder: b, loader: l, release: release, placed: map[string]int{}, followed: map[string]bool{}}
+	walk := func(entries ...entry) *pathWalk {
+		w := &pathWalk{builder: b, loader: l, release: release, placed: map[string]int{}, followed: map[string]bool{}}
+		for _, e := range entries {
+			w.visit(e, l.Parent == nil && l.Kind.Name == "app")
+		}
+		return w
+	}
+	w := walk(l.entries...)
 	for _, e := range l.entries {
-		w.visit(e, l.Parent == nil && l.Kind.Name == "app")
+		// Any member of a group may come first, and take its manifest's jars along.
+		if member := &w.path[w.placed[b.identify(e.Archive)]]; e.group != 0 && member.group == e.group {
+			member.brought = false
+			for _, next := range walk(e).path[1:] {
+				if at, placed := w.placed[b.identify(next.Archive)]; placed {
+					member.brings = append(member.brings, w.path[at])
+				}
+			}
+		}
 	}
 	return w.path
 }
@@ -50,7 +65,7 @@ func (w *pathWalk) visit(e entry, onCommandLine bool) {
 	}
 	w.followed[place] = true
 	for _, next := range w.neighbours(e, onCommandLine) {
-		next.group, next.provided = e.group, e.provided
+		next.group, next.provided, next.brought = e.group, e.provided, e.group != 0
 		w.visit(next, false)
 	}
 }

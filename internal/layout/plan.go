@@ -91,7 +91,11 @@ func (e entry) source(release int) *model.Source {
 
 func (e entry) element(release int) model.Element {
 	isOwn := e.own || e.Format == archive.Directory
-	return model.Element{Source: e.source(release), Group: e.group, Provided: e.provided, Own: isOwn && !e.provided}
+	element := model.Element{Source: e.source(release), Group: e.group, Brought: e.brought, Provided: e.provided, Own: isOwn && !e.provided}
+	for _, next := range e.brings {
+		element.Brings = append(element.Brings, next.source(release))
+	}
+	return element
 }
 
 func provided(entries []entry) []entry {

@@ -64,8 +64,8 @@ func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 		c.err = circular(c)
 		return c
 	}
-	if c.err = k.define(c); c.err == nil {
-		c.err = k.inherit(c, d.enter(c.classKey))
+	if d = d.enter(c.classKey); k.define(c, d) {
+		c.err = k.inherit(c, d)
 	}
 	return s.classes.Put(name, c)
 }
@@ -102,26 +102,34 @@ func (k *Linker) platformClass(name model.Name) *class {
 	return k.system.Put(name, c)
 }
 
-// define reads the copy that was found.
-func (k *Linker) define(c *class) *loadError {
+// define reads the copy that was found, and reports whether the runtime accepts it.
+func (k *Linker) define(c *class, d descent) bool {
+	if !c.found.Found() {
+		c.err = &loadError{kind: MissingClass, throws: classNotFound, culprit: c}
+		return false
+	}
 	definition, err := k.graph.Define(c.name, c.found)
-	var bad *model.BadClassError
-	switch {
-	case !c.found.Found():
-		return &loadError{kind: MissingClass, throws: classNotFound, reason: err.Error(), culprit: c}
-	case errors.As(err, &bad):
-		return &loadError{kind: Rejected, throws: bad.Throws, reason: bad.Reason, culprit: c}
-	case err != nil:
+	if bad, rejected := errors.AsType[*model.BadClassError](err); rejected {
+		for _, name := range bad.Interfaces {
+			if c.err = k.inheritFrom(c, name, false, d); c.err != nil {
+				return false
+			}
+		}
+		c.err = &loadError{kind: Rejected, throws: bad.Throws, reason: bad.Reason, culprit: c}
+		return false
+	}
+	if err != nil {
 		// The scan reports what it could not read; guesses would only add noise.
 		definition = &model.Class{Name: c.name, Access: model.Public, Opaque: true}
-	case !k.art && c.found.Index >= 0 && !c.found.Loader.Kind.IgnoresSigners:
+	} else if !k.art && c.found.Index >= 0 && !c.found.Loader.Kind.IgnoresSigners {
 		if why := c.found.Source.Content.Protection(c.found.Index).Tampered; why != "" {
-			return &loadError{kind: Rejected, throws: securityException, reason: why, culprit: c}
+			c.err = &loadError{kind: Rejected, throws: securityException, reason: why, culprit: c}
+			return false
 		}
 	}
 	c.Class = definition
 	c.describe()
-	return nil
+	return true
 }
 
 func (c *class) describe() {

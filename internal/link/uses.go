@@ -128,6 +128,11 @@ func (in *inspection) reportMember(t *target, kind Kind, throws, fault string) *
 	ref, holder := in.refs[in.use.Ref], t.class
 	if t.owner != nil {
 		holder = t.owner
+	} else if ref.Name != constructor {
+		// What a jar's own class has lost, it inherited from another.
+		for holder.found.Source == in.from.found.Source && holder.super != nil && !holder.super.onPlatform() {
+			holder = holder.super
+		}
 	}
 	f := in.report(kind, throws, t.class, fmt.Sprintf(fault, holder.where()))
 	f.Member = model.Member{Name: ref.Name, Desc: ref.Desc}
@@ -167,7 +172,9 @@ func (in *inspection) checkCall(t *target) bool {
 	}
 	m := t.method()
 	if op == code.InvokeSpecial && m.Access.Has(model.Abstract) && !in.from.vague {
-		if actual := in.superMethod(t); actual.method().Access.Has(model.Abstract) {
+		// javac leaves such calls in the bridges of abstract classes, which every subclass overrides.
+		isBridge := in.from.Methods[in.at].Access.Has(model.Synthetic) && !in.from.isConcrete()
+		if !isBridge && in.superMethod(t).method().Access.Has(model.Abstract) {
 			in.reportMember(t, Incompatible, abstractMethod, "the method in %s is abstract")
 		}
 		return false
