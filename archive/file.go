@@ -12,8 +12,8 @@ import (
 )
 
 // idleFiles is how many files stay open between reads. With one more for each
-// job it is far below the usual limits of 256 and 1,024 descriptors.
-const idleFiles = 64
+// job that is below the usual limits of 256 and 1,024 descriptors.
+const idleFiles, mostJobs = 64, 128
 
 var errChanged = errors.New("the file changed while it was being scanned")
 

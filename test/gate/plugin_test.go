@@ -1,0 +1,129 @@
+//go:build oracle || field
+
+package gate
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cldoctor/cldoctor/internal/buildfile"
+	"github.com/cldoctor/cldoctor/internal/testkit"
+	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
+	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// A build is testdata/shop under one build tool. There jsonassert brings in
+// android-json, which hides the org.json that the module core needs.
+type build struct {
+	dir string
+	// reports and buildFile are those of the module app, in which line declares jsonassert.
+	reports, buildFile string
+	line               int
+	release            string
+
+	verify, writeBaseline func() testkit.Result
+	// paste returns the build file with a fix's snippet where the snippet says.
+	paste func(text, snippet string) string
+	// withThirdCopy returns it with one more library that has org.json.
+	withThirdCopy func(text string) string
+}
+
+func copyOf(t *testing.T, source string) string {
+	dir := filepath.Join(t.TempDir(), "my project")
+	check(t, os.CopyFS(dir, os.DirFS(source)))
+	return testkit.WriteFiles(t, dir, map[string]string{".git/HEAD": ""})
+}
+
+// toolHome keeps what a build tool downloads and installs out of the user's own folders.
+func toolHome(t *testing.T, name string) string {
+	cache, err := fetch.CacheDir()
+	check(t, err)
+	return filepath.Join(cache, "build-tools", name)
+}
+
+// runApp runs the application on the class path that the plugin handed over.
+func (b build) runApp(t *testing.T) testkit.Result {
+	info, err := buildfile.ReadInfo(filepath.Join(b.dir, b.reports, "build-info.json"))
+	check(t, err)
+	var paths []string
+	for _, entry := range info.ClassPath {
+		paths = append(paths, entry.Path)
+	}
+	return testkit.JDK(t, 17).Run(t, b.dir, "-cp", testkit.ClassPath(paths...), "shop.Main")
+}
+
+// adopt does what a new user would.
+func (b build) adopt(t *testing.T) {
+	original := read(t, b.dir, b.buildFile)
+	edit := func(text string) { testkit.WriteFiles(t, b.dir, map[string]string{b.buildFile: text}) }
+
+	expect(t, b.verify(), 1, "error[duplicate-class]", "JSONArray.isEmpty()", "via org.skyscreamer:jsonassert:1.5.1", "on jdk "+b.release)
+	expect(t, b.runApp(t), 1, "NoSuchMethodError")
+	log := read(t, b.dir, b.reports, "report.sarif")
+	check(t, sarifschema.Validate(log))
+	if got, want := firstLocation(t, log), fmt.Sprintf("%s:%d", b.buildFile, b.line); got != want {
+		t.Errorf("the SARIF points at %s, want %s", got, want)
+	}
+
+	var r model.Report
+	check(t, json.Unmarshal([]byte(read(t, b.dir, b.reports, "report.json")), &r))
+	edit(b.paste(original, r.Findings[0].Fix.Snippet))
+	expect(t, b.verify(), 0)
+	expect(t, b.runApp(t), 0, "no orders")
+
+	edit(original)
+	expect(t, b.writeBaseline(), 0)
+	expect(t, b.verify(), 0, "in the baseline")
+	edit(b.withThirdCopy(original))
+	expect(t, b.verify(), 1, "json-1.8.jar")
+}
+
+func firstLocation(t *testing.T, log string) string {
+	var parsed struct {
+		Runs []struct {
+			Results []struct {
+				Locations []struct {
+					PhysicalLocation struct {
+						ArtifactLocation struct{ URI string }
+						Region           struct{ StartLine int }
+					}
+				}
+			}
+		}
+	}
+	check(t, json.Unmarshal([]byte(log), &parsed))
+	at := parsed.Runs[0].Results[0].Locations[0].PhysicalLocation
+	return fmt.Sprintf("%s:%d", at.ArtifactLocation.URI, at.Region.StartLine)
+}
+
+func testMavenPlugin(t *testing.T, program string) {
+	binary := testkit.Binary(t)
+	maven := func(dir, variable string, args ...string) testkit.Result {
+		return testkit.Command{
+			Program: program, Dir: dir, Args: with(args, "--batch-mode", "--no-transfer-progress", "-Dmaven.repo.local="+toolHome(t, "maven")),
+			Env: []string{"CLDOCTOR=" + variable, "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", "XDG_CACHE_HOME=" + toolHome(t, "cache")},
+		}.Run(t)
+	}
+	expect(t, maven(filepath.Join(copyOf(t, "../../integrations"), "maven-plugin"), "", "install"), 0)
+	dir := copyOf(t, "testdata/shop")
+	expect(t, maven(dir, binary, "verify", "-Dcldoctor.executable=not-installed"), 1, "Cannot find the program not-installed", "go install")
+	build{
+		dir: dir, reports: "app/target/cldoctor", buildFile: "app/pom.xml", line: 12, release: "11",
+		verify:        func() testkit.Result { return maven(dir, binary, "verify") },
+		writeBaseline: func() testkit.Result { return maven(dir, binary, "verify", "-Dcldoctor.writeBaseline") },
+		paste: func(text, snippet string) string {
+			return strings.Replace(text, "</dependency>", snippet+"</dependency>", 1)
+		},
+		withThirdCopy: func(text string) string {
+			const third = "<dependency><groupId>com.tdunning</groupId><artifactId>json</artifactId><version>1.8</version></dependency>"
+			return strings.Replace(text, "</dependencies>", third+"</dependencies>", 1)
+		},
+	}.adopt(t)
+}
+
+func TestMavenPlugin(t *testing.T) { testMavenPlugin(t, "mvn") }
