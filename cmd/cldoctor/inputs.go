@@ -86,6 +86,8 @@ func (in *inputFlags) showProgress(cmd *cobra.Command) *progress {
 	return p
 }
 
+var errNoInputs = errors.New("no input")
+
 // open lays out the inputs. The caller closes the scan.
 func (in *inputFlags) open(cmd *cobra.Command, inputs []string) (*cldoctor.Scan, error) {
 	o, err := in.options(cmd, inputs)
@@ -93,7 +95,7 @@ func (in *inputFlags) open(cmd *cobra.Command, inputs []string) (*cldoctor.Scan,
 		return nil, err
 	}
 	if len(o.Inputs)+len(o.ClassPath)+len(o.ModulePath) == 0 && o.Config+o.BuildInfo+o.LoaderContext == "" {
-		return nil, errors.New("no input: name jars, class directories, a war or an APK; see " + cmd.CommandPath() + " --help")
+		return nil, fmt.Errorf("%w: name jars, class directories, a war or an APK; see %s --help", errNoInputs, cmd.CommandPath())
 	}
 	return cldoctor.Open(cmd.Context(), o)
 }

@@ -91,6 +91,7 @@ Without a command it runs check; cldoctor check --help lists the flags.`
 		newWhichCommand(),
 		newClassesCommand(),
 		newGraphCommand(),
+		newCrashCommand(),
 		newDiffCommand(),
 		newRulesCommand(),
 		newInitCommand(),
