@@ -5,7 +5,7 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// severity is the table of docs/rules.md: the first row that fits decides.
+// severity is the table of docs/severity.md: the first row that fits decides.
 func (d *Diagnosis) severity(f *Failure) model.Severity {
 	switch {
 	case f.AtStartup:

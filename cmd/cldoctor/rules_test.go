@@ -1,0 +1,13 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/cldoctor/cldoctor/internal/inspect"
+	"github.com/cldoctor/cldoctor/internal/testkit"
+)
+
+func TestRulesPageIsCurrent(t *testing.T) {
+	docs, _ := ruleDocs()
+	testkit.Golden(t, "../../docs/rules.md", inspect.RulesPage(docs))
+}
