@@ -23,6 +23,9 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      # Staticcheck's own defaults. The QF checks are an editor's refactorings, not faults.
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
   exclusions:
     presets:
       - std-error-handling # Close, Remove and Print

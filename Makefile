@@ -15,7 +15,7 @@ ACTIONLINT := $(CACHE)/tools/github.com/rhysd/actionlint/cmd/actionlint@v1.7.12/
 # $(call tracked,PATTERN...) lists the files of the checkout that git does not ignore.
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach pattern,$(1),'$(pattern)')))
 
-.PHONY: build test field fuzz lint test-tools lint-go lint-shell lint-actions
+.PHONY: build test field fuzz golden lint test-tools lint-go lint-shell lint-actions
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/cldoctor
@@ -31,6 +31,10 @@ field: test-tools
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
+
+# Rewrites the expected outputs; review the diff.
+golden:
+	CLDOCTOR_UPDATE=1 go test -count=1 $(sort $(addprefix ./,$(dir $(shell git grep --untracked -l testkit.Golden '*_test.go'))))
 
 test-tools:
 	scripts/install-packages.sh javac=default-jdk-headless mvn=maven npm=npm $(sort $(APT_PACKAGES))

@@ -85,7 +85,7 @@ func Nearest(word string, valid []string) string {
 func unknown(what, word string, valid []string) error {
 	nearest := Nearest(word, valid)
 	if len(valid) == 1 || levenshtein.ComputeDistance(strings.ToLower(word), nearest) <= max(2, len(word)/2) {
-		return fmt.Errorf("unknown %s %q; did you mean %q?", what, word, nearest) //nolint:staticcheck // it is a question
+		return fmt.Errorf("unknown %s %q; did you mean %q?", what, word, nearest)
 	}
 	return fmt.Errorf("unknown %s %q; the nearest is %q, among %s", what, word, nearest, strings.Join(valid, ", "))
 }

@@ -177,7 +177,7 @@ func (b *builder) expandDirectory(a *archive.Archive) []entry {
 		return b.unordered(b.openPaths(paths))
 	}
 	if deeper := firstFile(a, isPackage); deeper != "" {
-		b.fail(a.Name, fmt.Errorf("the directory holds no class and no jar of its own; did you mean %s?", filepath.Join(a.Name, path.Dir(deeper)))) //nolint:staticcheck // it is a question
+		b.fail(a.Name, fmt.Errorf("the directory holds no class and no jar of its own; did you mean %s?", filepath.Join(a.Name, path.Dir(deeper))))
 		return nil
 	}
 	if firstFile(a, func(string) bool { return true }) == "" {

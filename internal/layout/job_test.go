@@ -3,7 +3,7 @@ package layout
 import (
 	"testing"
 
-	. "github.com/cldoctor/cldoctor/internal/testkit/classgen" //nolint:staticcheck // fixtures read better without the prefix
+	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
 
 func TestFlinkJob(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/cldoctor/cldoctor/internal/testkit/classgen" //nolint:staticcheck // fixtures read better without the prefix
+	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
 

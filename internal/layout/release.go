@@ -16,7 +16,8 @@ const (
 
 // choosePlatform sets the plan's platform and says why it is that one.
 func (b *builder) choosePlatform(p *plan) (reason string, err error) {
-	named, release := p.settings.Platform, 0
+	named := p.settings.Platform
+	var release int
 	switch {
 	case named.JDK != "":
 		return "the JDK at " + named.JDK, b.useJDK(p, named.JDK)

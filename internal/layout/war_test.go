@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	. "github.com/cldoctor/cldoctor/internal/testkit/classgen" //nolint:staticcheck // fixtures read better without the prefix
+	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
 
 func servlet(name, namespace string) *Class {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
-	. "github.com/cldoctor/cldoctor/internal/testkit/classgen" //nolint:staticcheck // fixtures read better without the prefix
+	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
 
 func writeModules(t *testing.T) string {
