@@ -74,12 +74,15 @@ func (k *Linker) nestmates(a, b *class) bool {
 	return !k.art && (a.NestHost != 0 || b.NestHost != 0) && k.nestHost(a) == k.nestHost(b)
 }
 
-// nestHost falls back to the class itself unless the host agrees.
+// nestHost falls back to the class itself unless the host agrees. A host that
+// lacks a supertype still counts, since the missing class is the cause to report.
 func (k *Linker) nestHost(c *class) *class {
 	if c.NestHost == 0 {
 		return c
 	}
-	if host := k.class(c.space, c.NestHost); host.err == nil && host.samePackage(c) && slices.Contains(host.NestMembers, c.name) {
+	host := k.class(c.space, c.NestHost)
+	isRead := host.err == nil || host.err.kind == MissingClass && host.err.subtype != nil
+	if isRead && host.samePackage(c) && slices.Contains(host.NestMembers, c.name) {
 		return host
 	}
 	return c

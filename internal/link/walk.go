@@ -256,6 +256,8 @@ func (w *walk) dispatch(receiver instance, call *step) {
 	m, ambiguous := c.dispatch(call.call)
 	switch declared := m.method(); {
 	case receiver.maker != nil && (receiver.lambda == declared.Name || receiver.lambda == 0 && declared.Access.Has(model.Abstract)):
+	case receiver.maker != nil && w.class(c.space, objectClass).method(selectorOf(declared)) >= 0:
+		// An interface may declare equals again, which a lambda has from Object.
 	case !ambiguous && !declared.Access.Has(model.Abstract):
 		w.enter(m.owner, m.at, call, call.escapes)
 	case !c.vague:
