@@ -139,6 +139,8 @@ func (d *Diagnosis) object(c *Conflict, changed *link.Survey) string {
 		}
 	}
 	switch {
+	case len(added) > 0 && len(left) == 0 && !changed.Outcome(added[0]).Reachable:
+		return "would cure this but cause " + summarise(added) + ", in code that no known entry point reaches"
 	case len(added) > 0:
 		return "would cause " + summarise(added)
 	case len(left) > 0:

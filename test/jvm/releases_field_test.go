@@ -2,4 +2,4 @@
 
 package jvm
 
-func init() { releases = append(releases, 8, 25) }
+func init() { releases, oldReleases = append(releases, 8, 25), []int{8, 11} }
