@@ -32,7 +32,7 @@ func (b *builder) realise(p *plan) (*model.Deployable, error) {
 		maker.fill(p)
 		d.Graphs, previous = append(d.Graphs, g), g
 	}
-	d.Notes = p.notes
+	d.Notes, d.Refine = p.notes, b.refine(p, d)
 	return d, nil
 }
 

@@ -60,9 +60,9 @@ func libraryElements(names []string, level int) []model.Element {
 	return elements
 }
 
-func isKnownLibrary(name string) bool {
-	return slices.Contains([]string{platform.HTTPLegacy, platform.TestBase, platform.TestRunner, platform.TestMock}, name)
-}
+var knownLibraries = []string{platform.HTTPLegacy, platform.TestBase, platform.TestRunner, platform.TestMock}
+
+func isKnownLibrary(name string) bool { return slices.Contains(knownLibraries, name) }
 
 // unknownLibraryClasses returns the names that a library may bring whose content is not built in.
 func (b *builder) unknownLibraryClasses(library string) model.Patterns {

@@ -45,6 +45,7 @@ func (b *builder) addPatches(p *plan, l *loader, table Loader, apps map[*loader]
 		}
 	}
 	l.path, p.patches = append(front, l.path...), append(p.patches, fix)
+	p.reportLate(fix)
 }
 
 func (b *builder) extends(kind, base string) bool {

@@ -20,7 +20,7 @@ func (p *plan) rename(f *model.Finding) {
 		return
 	}
 	r := renamer{p, map[string]string{}}
-	f.Classes, f.Changes, f.Failures, f.Notes = slices.Clone(f.Classes), slices.Clone(f.Changes), slices.Clone(f.Failures), slices.Clone(f.Notes)
+	f.Classes, f.Changes, f.Failures = slices.Clone(f.Classes), slices.Clone(f.Changes), slices.Clone(f.Failures)
 	for i, class := range f.Classes {
 		f.Classes[i] = r.class(p.mappingFor(class, f.Sources...), class)
 	}
@@ -34,14 +34,7 @@ func (p *plan) rename(f *model.Finding) {
 	for i := range f.Failures {
 		r.failure(&f.Failures[i])
 	}
-	f.Message = r.prose(f.Message)
-	for i, note := range f.Notes {
-		f.Notes[i] = r.prose(note)
-	}
-	if f.Fix != nil {
-		fix := *f.Fix
-		fix.Text, f.Fix = r.prose(fix.Text), &fix
-	}
+	reword(f, r.prose)
 }
 
 // mappingFor returns the mapping of the first source whose APK has the class.
@@ -91,7 +84,6 @@ func (r renamer) failure(f *model.Failure) {
 			f.Chain[i] = r.class(names, class) + "." + r.member(names, class, frame[dot+1:])
 		}
 	}
-	f.Reason = r.prose(f.Reason)
 }
 
 // member also looks in the supertypes, since a reference may name a subclass of the one that declares it.
