@@ -115,6 +115,7 @@ func (b batch) obtain(r *reader, cache *classcache.Cache, key classcache.Key, ke
 			return nil
 		}
 	}
+	parser.Close()
 	for i := range classes {
 		_, _ = b.publish(b.start+i, classes[i], errs[i])
 	}

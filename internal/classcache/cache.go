@@ -31,8 +31,9 @@ const (
 	// DefaultSize is the most that a cache holds, in bytes.
 	DefaultSize = 512 << 20
 
-	// Entries are spread over folders by their first hex digit, so that a run which writes little lists little.
-	folders = 16
+	// Entries are spread over folders, so that a run which writes little lists little.
+	// With more of them, one large application could overfill a folder by chance.
+	folders = 4
 	// leastCharge is what the smallest entry counts for, which bounds their number.
 	leastCharge = 32 << 10
 	// An entry's time is when it was last used, give or take this much.
@@ -107,7 +108,7 @@ func (h Hash) Key() Key { return Key(h.Sum(nil)) }
 func (c *Cache) folder(index byte) string { return filepath.Join(c.dir, fmt.Sprintf("%x", index)) }
 
 func (c *Cache) path(key Key) string {
-	return filepath.Join(c.folder(key[0]>>4), hex.EncodeToString(key[:]))
+	return filepath.Join(c.folder(key[0]%folders), hex.EncodeToString(key[:]))
 }
 
 // checksum covers the key, so that a file under another's name is damaged too.
@@ -164,7 +165,7 @@ func (c *Cache) Put(key Key, classes []*model.Class) {
 		c.readOnly.Store(true)
 		return
 	}
-	c.written[key[0]>>4].Store(true)
+	c.written[key[0]%folders].Store(true)
 	// No sync: if the machine stops, the checksum tells.
 	_, err = file.Write(*buffer)
 	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {

@@ -33,8 +33,12 @@ func decode(data []byte) []*model.Class {
 	d.uses, d.ends, d.flows = readArray[code.Use](d), readArray[uint32](d), readArray[code.Flow](d)
 	lengths := readArray[uint32](d)
 	d.symbols = make([]model.Name, 1, 1+len(lengths))
-	for _, length := range lengths {
-		d.symbols = append(d.symbols, symbol.Bytes(take(d, &d.rest, length)))
+	var batch symbol.Batch
+	for run := range slices.Chunk(lengths, 128) {
+		for _, length := range run {
+			batch.Add(take(d, &d.rest, length))
+		}
+		d.symbols = append(d.symbols, batch.Intern()...)
 	}
 	renameAll(d.names, d.name)
 	renameMembers(d.members, d.name)

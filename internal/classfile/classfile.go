@@ -31,6 +31,12 @@ func NewParser() *Parser {
 	return p
 }
 
+// Close is for the end of a long run of classes: it passes the Parser's tables on to the next.
+func (p *Parser) Close() {
+	p.builder.Close()
+	p.builder = nil
+}
+
 // Parse reads one class file. Its error is a *model.BadClassError.
 func (p *Parser) Parse(data []byte) (*model.Class, error) {
 	c := &model.Class{}
@@ -38,6 +44,10 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 	c.Major, c.Minor, in = p.open(data)
 	if p.err != nil {
 		return nil, p.err
+	}
+	if !p.SkipCode {
+		p.wantReferences()
+		p.internWanted()
 	}
 	c.Access = model.Access(in.u2())
 	c.Name = p.class(in.u2())
@@ -78,7 +88,11 @@ func (p *Parser) members(in *cursor) []model.Member {
 	}
 	members := make([]model.Member, count)
 	for i := range members {
-		members[i] = model.Member{Access: model.Access(in.u2()), Name: p.name(in.u2()), Desc: p.name(in.u2())}
+		// Until all are interned together, a member holds the indexes of its names.
+		access, name, desc := in.u2(), in.u2(), in.u2()
+		members[i] = model.Member{Access: model.Access(access), Name: model.Name(name), Desc: model.Name(desc)}
+		p.want(name)
+		p.want(desc)
 		var found []byte
 		p.attributes(in, func(name, body []byte) {
 			if string(name) == "Code" {
@@ -86,6 +100,11 @@ func (p *Parser) members(in *cursor) []model.Member {
 			}
 		})
 		p.bodies = append(p.bodies, found)
+	}
+	p.internWanted()
+	for i := range members {
+		m := &members[i]
+		m.Name, m.Desc = p.name(int(m.Name)), p.name(int(m.Desc))
 	}
 	return members
 }

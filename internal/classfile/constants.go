@@ -36,6 +36,7 @@ type constant struct {
 	offset uint32 // of what follows the tag
 	known  uint32 // its Name, or its RefID plus one, once asked for
 	tag    uint8
+	wanted bool
 }
 
 // constants is one class's constant pool. Only entries that are asked for are
@@ -44,6 +45,9 @@ type constants struct {
 	data    []byte
 	entries []constant
 	err     error
+
+	batch  symbol.Batch
+	wanted []uint16
 }
 
 func (p *constants) fail(format string, args ...any) {
@@ -126,6 +130,35 @@ func (p *constants) name(index int) symbol.Name {
 		entry.known = uint32(symbol.Modified(p.text(index)))
 	}
 	return symbol.Name(entry.known)
+}
+
+// want queues a Utf8 entry for internWanted, which is much faster than name alone.
+func (p *constants) want(index int) {
+	if p.tag(index) == tagUtf8 && !p.entries[index].wanted {
+		p.entries[index].wanted = true
+		text := p.data[p.entries[index].offset:]
+		p.batch.Add(symbol.Standard(text[2 : 2+u2(text)]))
+		p.wanted = append(p.wanted, uint16(index))
+	}
+}
+
+// wantReferences queues the names that instructions can refer to.
+func (p *constants) wantReferences() {
+	for _, entry := range p.entries {
+		if entry.tag == tagClass || entry.tag == tagNameAndType {
+			p.want(u2(p.data[entry.offset:]))
+		}
+		if entry.tag == tagNameAndType {
+			p.want(u2(p.data[entry.offset+2:]))
+		}
+	}
+}
+
+func (p *constants) internWanted() {
+	for i, name := range p.batch.Intern() {
+		p.entries[p.wanted[i]].known = uint32(name)
+	}
+	p.wanted = p.wanted[:0]
 }
 
 // named returns the name in a Class, MethodType, Module or Package entry.

@@ -49,13 +49,6 @@ func Param(index int, t symbol.Name) Value { return Value{t, fromParam | origin(
 // Text is a string constant, which Builder.Constant reads if it is ever needed.
 func Text(index uint32) Value { return Value{stringClass, fromText | origin(index)&^originTags} }
 
-// refState is what the Builder remembers about a Ref of its Pool.
-type refState struct {
-	signature *Signature
-	lastUse   uint32 // one past its position, counted over all classes
-	core      bool   // its owner is in java.*
-}
-
 // Builder turns the instructions of classes into Bodies that share one Pool. A
 // parser reports each method's instructions, calls EndMethod for every method,
 // with code or without, and then EndClass. It is for one goroutine.
@@ -65,56 +58,14 @@ type Builder struct {
 	// Constant returns the string constant behind a Text value.
 	Constant func(index uint32) string
 
-	pool       *Pool
-	ids        map[Ref]RefID
-	states     []refState
-	signatures map[symbol.Name]*Signature
+	pool *Pool
+	*tables
 
 	uses        []Use
 	ends        []uint32
 	flows       []Flow
 	earlierUses uint32 // of finished classes
 	methodStart uint32
-}
-
-// NewBuilder returns a Builder with an empty Pool.
-func NewBuilder() *Builder {
-	return &Builder{pool: &Pool{}, ids: map[Ref]RefID{}, signatures: map[symbol.Name]*Signature{}}
-}
-
-// Ref returns the position of ref in the Pool. Parsers keep it per constant.
-func (b *Builder) Ref(ref Ref) RefID {
-	id, known := b.ids[ref]
-	if !known {
-		id = RefID(len(b.pool.Refs))
-		b.ids[ref] = id
-		b.pool.Refs = append(b.pool.Refs, ref)
-		state := refState{core: isCore(ref.Class)}
-		if ref.Desc != 0 {
-			state.signature = b.Signature(ref.Desc)
-		}
-		b.states = append(b.states, state)
-	}
-	return id
-}
-
-// Signature returns the parsed descriptor.
-func (b *Builder) Signature(desc symbol.Name) *Signature {
-	sig := b.signatures[desc]
-	if sig == nil {
-		parsed := ParseDescriptor(desc.String())
-		sig = &parsed
-		b.signatures[desc] = sig
-	}
-	return sig
-}
-
-// SignatureOf returns the parsed descriptor of a member reference.
-func (b *Builder) SignatureOf(id RefID) *Signature {
-	if sig := b.states[id].signature; sig != nil {
-		return sig
-	}
-	return b.Signature(0)
 }
 
 // EndMethod closes the current method.
@@ -145,8 +96,8 @@ func (b *Builder) Use(op Op, mode Mode, id RefID) {
 	if state.lastUse > b.methodStart && b.uses[state.lastUse-1-b.earlierUses] == use {
 		return
 	}
-	if owner := b.pool.Refs[id].Class; !state.core && IsArray(owner) {
-		b.UseClass(Mention, owner)
+	if state.array {
+		b.UseClass(Mention, state.Class)
 		return
 	}
 	b.uses = append(b.uses, use)
@@ -183,7 +134,7 @@ func (b *Builder) subtype(op Op, actual, expected symbol.Name) {
 // parameter, whatever its width. A static call has the zero receiver.
 func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Value) Value {
 	b.Use(op, mode, id)
-	ref, core, sig := b.pool.Refs[id], b.states[id].core, b.SignatureOf(id)
+	ref, core, sig := b.states[id].Ref, b.states[id].core, b.SignatureOf(id)
 	switch {
 	case receiver.Type == ref.Class || receiver.Type == 0 || ref.Name == constructor:
 	case op == InvokeInterface:
@@ -234,7 +185,7 @@ func (b *Builder) reflect(args []Value, isForName bool) RefID {
 // Get records a field read and returns its value.
 func (b *Builder) Get(op Op, id RefID, receiver Value) Value {
 	b.Use(op, 0, id)
-	b.Assign(receiver, b.pool.Refs[id].Class)
+	b.Assign(receiver, b.states[id].Class)
 	return Value{b.SignatureOf(id).Result.Type, fromRef | origin(id)}
 }
 

@@ -20,8 +20,10 @@ type Signature struct {
 }
 
 // ParseDescriptor reads a field or method descriptor. It stops at the first fault.
-func ParseDescriptor(desc string) Signature {
-	var sig Signature
+func ParseDescriptor(desc string) Signature { return parseDescriptor(desc, nil) }
+
+func parseDescriptor(desc string, params []Slot) Signature {
+	sig := Signature{Params: params}
 	if rest, isMethod := strings.CutPrefix(desc, "("); isMethod {
 		for rest != "" && rest[0] != ')' {
 			var param Slot

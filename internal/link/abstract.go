@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/code"
-	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -43,24 +41,16 @@ func (k *Linker) unimplemented(receiver *class, m member, throws string) *Fault 
 
 // dropUncalled removes the unimplemented methods that no code calls.
 func (s *Survey) dropUncalled(faults []*Fault) []*Fault {
-	var names symbol.Set
+	var selectors []selector
 	for _, f := range faults {
 		if f.Kind == Unimplemented {
-			names.Add(f.Member.Name)
+			selectors = append(selectors, selectorOf(f.Member))
 		}
 	}
-	if names.Empty() {
-		return faults
-	}
-	called := map[code.Ref]bool{}
-	s.facts.eachUse(func(ref code.Ref) bool { return names.Has(ref.Name) }, func(h holder, use code.Use) {
-		if (use.Op == code.InvokeVirtual || use.Op == code.InvokeInterface) && s.linker.live(h) {
-			called[h.class.Code.Pool.Refs[use.Ref]] = true
-		}
-	})
+	callers := s.facts.virtualCallers(selectors)
 	return slices.DeleteFunc(faults, func(f *Fault) bool {
 		return f.Kind == Unimplemented && !slices.ContainsFunc(f.Suspects, func(owner model.Name) bool {
-			return called[code.Ref{Class: owner, Name: f.Member.Name, Desc: f.Member.Desc}]
+			return slices.ContainsFunc(callers[selectorOf(f.Member)][owner], s.linker.live)
 		})
 	})
 }

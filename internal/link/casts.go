@@ -55,7 +55,7 @@ func (s *Survey) castFaults() (faults []*Fault) {
 				w.collect(w.class(h.space, h.class.Name))
 			}
 		}
-		clear(w.pools)
+		w.forget()
 	}
 	for _, c := range w.casts {
 		if f := w.check(c); f != nil {

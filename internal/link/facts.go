@@ -16,10 +16,12 @@ type facts struct {
 	twins       symbol.Set
 	descriptors symbol.Table[[]model.Name]
 
-	pools      func() []pooled
+	pools      func() []*pooled
 	dependants func() map[model.Name][]model.Name
 	services   func() map[model.Name][]serviceFile
 	protected  func() []sharedPackage
+	referrers  func() map[model.Name][]*pooled
+	calls      callIndex
 }
 
 // holder is a copy of a class on a loader's path.
@@ -37,6 +39,7 @@ type pooled struct {
 func newFacts(k *Linker) *facts {
 	f := &facts{twins: k.findTwins()}
 	f.pools = sync.OnceValue(k.indexPools)
+	f.referrers = sync.OnceValue(f.indexReferrers)
 	f.dependants = sync.OnceValue(k.indexDependants)
 	f.services = sync.OnceValue(k.indexServices)
 	f.protected = sync.OnceValue(k.protectedPackages)
@@ -83,8 +86,8 @@ func (k *Linker) eachCopy(visit func(holder)) {
 	}
 }
 
-func (k *Linker) indexPools() []pooled {
-	var pools []pooled
+func (k *Linker) indexPools() []*pooled {
+	var pools []*pooled
 	positions := map[*code.Pool]int{}
 	k.eachCopy(func(h holder) {
 		if h.class.Code == nil {
@@ -93,7 +96,7 @@ func (k *Linker) indexPools() []pooled {
 		at, known := positions[h.class.Code.Pool]
 		if !known {
 			at, positions[h.class.Code.Pool] = len(pools), len(pools)
-			pools = append(pools, pooled{pool: h.class.Code.Pool})
+			pools = append(pools, &pooled{pool: h.class.Code.Pool})
 		}
 		pools[at].holders = append(pools[at].holders, h)
 	})
@@ -125,32 +128,6 @@ func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) 
 		}
 	}
 	return set, list
-}
-
-// eachUse visits the uses of the references that match.
-func (f *facts) eachUse(matches func(code.Ref) bool, visit func(holder, code.Use)) {
-	var matched []bool
-	for _, p := range f.pools() {
-		matched = matched[:0]
-		for id, ref := range p.pool.Refs {
-			if matches(ref) {
-				if len(matched) == 0 {
-					matched = append(matched, make([]bool, len(p.pool.Refs))...)
-				}
-				matched[id] = true
-			}
-		}
-		if len(matched) == 0 {
-			continue
-		}
-		for _, h := range p.holders {
-			for _, use := range h.class.Code.Uses {
-				if matched[use.Ref] {
-					visit(h, use)
-				}
-			}
-		}
-	}
 }
 
 // live reports whether the loader defines this copy.

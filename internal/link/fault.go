@@ -135,14 +135,22 @@ func (f *Fault) throwable() code.Caught { return cmp.Or(code.Throwable(f.Throws)
 
 // Compare is a total order that does not depend on how the work was shared out.
 func (a Identity) Compare(b Identity) int {
-	if order := cmp.Or(symbol.Compare(a.Class, b.Class), compareMembers(a.Member, b.Member)); order != 0 {
-		return order
+	switch {
+	case a.Class != b.Class:
+		return symbol.Compare(a.Class, b.Class)
+	case a.Member != b.Member:
+		return compareMembers(a.Member, b.Member)
+	case a.From != b.From:
+		return symbol.Compare(a.From, b.From)
 	}
-	return cmp.Or(symbol.Compare(a.From, b.From), compareMembers(a.Method, b.Method), cmp.Compare(a.Throws, b.Throws), cmp.Compare(a.Loader, b.Loader))
+	return cmp.Or(compareMembers(a.Method, b.Method), cmp.Compare(a.Throws, b.Throws), cmp.Compare(a.Loader, b.Loader))
 }
 
 func compareMembers(a, b model.Member) int {
-	return cmp.Or(symbol.Compare(a.Name, b.Name), symbol.Compare(a.Desc, b.Desc))
+	if a.Name != b.Name {
+		return symbol.Compare(a.Name, b.Name)
+	}
+	return symbol.Compare(a.Desc, b.Desc)
 }
 
 // distinct merges the faults of one method that differ only in their handlers.

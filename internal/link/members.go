@@ -3,7 +3,6 @@ package link
 import (
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -104,64 +103,3 @@ func (c *class) dispatch(resolved member) (m member, ambiguous bool) {
 	}
 	return m, defaults > 1
 }
-
-// target is what a reference resolves to.
-type target struct {
-	class *class
-	member
-	// sound is a use, in usage's form, that succeeds whichever class makes it.
-	sound uint16
-}
-
-// resolver resolves each reference of a Pool once. It is for one goroutine.
-type resolver struct {
-	*Linker
-	pools map[poolKey][]target
-}
-
-type poolKey struct {
-	space spaceID
-	pool  *code.Pool
-}
-
-func (k *Linker) resolver() *resolver { return &resolver{k, map[poolKey][]target{}} }
-
-// scope is the references of one class.
-type scope struct {
-	*Linker
-	from    *class
-	refs    []code.Ref
-	targets []target
-}
-
-func (r *resolver) scope(from *class) scope {
-	if from.Code == nil {
-		return scope{Linker: r.Linker, from: from}
-	}
-	key := poolKey{from.space, from.Code.Pool}
-	targets := r.pools[key]
-	if targets == nil {
-		targets = make([]target, len(key.pool.Refs))
-		r.pools[key] = targets
-	}
-	return scope{r.Linker, from, key.pool.Refs, targets}
-}
-
-func (s *scope) resolve(id code.RefID) *target {
-	t := &s.targets[id]
-	if t.class != nil {
-		return t
-	}
-	ref := s.refs[id]
-	t.class = s.class(s.from.space, ref.Class)
-	switch {
-	case t.class.err != nil || ref.Desc == 0:
-	case isMethod(ref.Desc):
-		t.member = t.class.findMethod(selector{ref.Name, ref.Desc})
-	default:
-		t.member = t.class.findField(selector{ref.Name, ref.Desc})
-	}
-	return t
-}
-
-func isMethod(desc model.Name) bool { return desc != 0 && desc.String()[0] == '(' }

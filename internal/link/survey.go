@@ -7,7 +7,6 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -59,6 +58,7 @@ func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 
 func (s *Survey) inspectBatch(b *batch) map[classKey]verdict {
 	r, verdicts := s.linker.resolver(), map[classKey]verdict{}
+	defer r.forget()
 	for _, name := range b.classes {
 		if c := r.class(b.space, name); c.space == b.space && c.found.Source == b.source {
 			if v := r.inspect(c, s.facts); v.volatile || len(v.faults) > 0 {
@@ -128,11 +128,9 @@ func (s *Survey) revise(g *model.Graph, names []model.Name, adjust func(*Linker)
 			stale[classKey{id, name}] = true
 		}
 	}
-	if len(dirty) > 0 {
-		s.facts.eachUse(func(ref code.Ref) bool { return k.dirty.Has(ref.Class) || ref.Desc == 0 && k.dirty.Has(ref.Name) },
-			func(h holder, _ code.Use) { stale[classKey{h.space, h.class.Name}] = true })
-	}
+	s.facts.eachUser(dirty, &k.dirty, func(h holder) { stale[classKey{h.space, h.class.Name}] = true })
 	r := k.resolver()
+	defer r.forget()
 	for key := range stale {
 		delete(revised.verdicts, key)
 		if k.spaces[key.space].loader == nil {

@@ -41,7 +41,7 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 		in.at = int32(at)
 		uses := c.Code.UsesOf(at)
 		for i, use := range uses {
-			if in.targets[use.Ref].sound != usage(use) {
+			if !in.isSound(use) {
 				in.use = use
 				in.checkUse(uses, i)
 			}
@@ -50,8 +50,6 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 	in.faults = distinct(in.faults)
 	return in.verdict
 }
-
-func usage(use code.Use) uint16 { return 1 + uint16(use.Op) + uint16(use.Mode)<<8 }
 
 // report adds a fault of the current use.
 func (in *inspection) report(kind Kind, throws string, culprit *class, reason string) *Fault {

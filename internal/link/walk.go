@@ -30,6 +30,7 @@ type instance struct {
 func (s *Survey) walk() *reach {
 	w := &walk{resolver: s.linker.resolver(), reach: &reach{classes: map[classKey]*reached{}}, survey: s, broken: map[Identity]*step{}}
 	w.enterRoots()
+	w.forget()
 	return w.reach
 }
 

@@ -1,0 +1,105 @@
+package link
+
+import (
+	"sync"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// eachUse visits the uses of the references that match.
+func (p *pooled) eachUse(matches func(code.Ref) bool, visit func(holder, code.Use)) {
+	var matched []bool
+	for id, ref := range p.pool.Refs {
+		if matches(ref) {
+			if matched == nil {
+				matched = make([]bool, len(p.pool.Refs))
+			}
+			matched[id] = true
+		}
+	}
+	if matched == nil {
+		return
+	}
+	for _, h := range p.holders {
+		for _, use := range h.class.Code.Uses {
+			if matched[use.Ref] {
+				visit(h, use)
+			}
+		}
+	}
+}
+
+// indexReferrers maps a class to the pools that name it, so that a trial reads only those.
+func (f *facts) indexReferrers() map[model.Name][]*pooled {
+	referrers := map[model.Name][]*pooled{}
+	lastPool := make([]int32, symbol.Limit())
+	for i, p := range f.pools() {
+		add := func(class model.Name) {
+			if lastPool[class] != int32(i+1) {
+				lastPool[class], referrers[class] = int32(i+1), append(referrers[class], p)
+			}
+		}
+		for _, ref := range p.pool.Refs {
+			if add(ref.Class); ref.Desc == 0 {
+				add(ref.Name)
+			}
+		}
+	}
+	return referrers
+}
+
+// eachUser visits, perhaps repeatedly, the classes whose code names one of the classes, which set holds too.
+func (f *facts) eachUser(classes []model.Name, set *symbol.Set, visit func(holder)) {
+	names := func(ref code.Ref) bool { return set.Has(ref.Class) || ref.Desc == 0 && set.Has(ref.Name) }
+	seen := map[*pooled]bool{}
+	for _, class := range classes {
+		for _, p := range f.referrers()[class] {
+			if !seen[p] {
+				seen[p] = true
+				p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
+			}
+		}
+	}
+}
+
+// callers are the classes that make virtual calls to one selector, by the class that the call names.
+type callers map[model.Name][]holder
+
+// callIndex grows as selectors are asked for. Trials mostly ask for the same.
+type callIndex struct {
+	sync.Mutex
+	known map[selector]callers
+}
+
+func (f *facts) virtualCallers(selectors []selector) map[selector]callers {
+	f.calls.Lock()
+	defer f.calls.Unlock()
+	if f.calls.known == nil {
+		f.calls.known = map[selector]callers{}
+	}
+	var names symbol.Set
+	wanted, fresh := map[selector]callers{}, map[selector]callers{}
+	for _, s := range selectors {
+		if f.calls.known[s] == nil {
+			f.calls.known[s] = callers{}
+			fresh[s] = f.calls.known[s]
+			names.Add(s.name)
+		}
+		wanted[s] = f.calls.known[s]
+	}
+	if len(fresh) == 0 {
+		return wanted
+	}
+	isFresh := func(ref code.Ref) bool { return names.Has(ref.Name) && fresh[selector{ref.Name, ref.Desc}] != nil }
+	for _, p := range f.pools() {
+		p.eachUse(isFresh, func(h holder, use code.Use) {
+			if ref := p.pool.Refs[use.Ref]; use.Op == code.InvokeVirtual || use.Op == code.InvokeInterface {
+				found := fresh[selector{ref.Name, ref.Desc}]
+				found[ref.Class] = append(found[ref.Class], h)
+			}
+		})
+	}
+	return wanted
+}
