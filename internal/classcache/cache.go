@@ -45,6 +45,8 @@ const (
 // Key names an entry.
 type Key [32]byte
 
+func (k Key) folder() byte { return k[0] / (256 / folders) }
+
 // Cache is a directory of entries. It is safe for concurrent use, by many processes.
 type Cache struct {
 	dir        string
@@ -108,7 +110,7 @@ func (h Hash) Key() Key { return Key(h.Sum(nil)) }
 func (c *Cache) folder(index byte) string { return filepath.Join(c.dir, fmt.Sprintf("%x", index)) }
 
 func (c *Cache) path(key Key) string {
-	return filepath.Join(c.folder(key[0]%folders), hex.EncodeToString(key[:]))
+	return filepath.Join(c.folder(key.folder()), hex.EncodeToString(key[:]))
 }
 
 // checksum covers the key, so that a file under another's name is damaged too.
@@ -165,7 +167,7 @@ func (c *Cache) Put(key Key, classes []*model.Class) {
 		c.readOnly.Store(true)
 		return
 	}
-	c.written[key[0]%folders].Store(true)
+	c.written[key.folder()].Store(true)
 	// No sync: if the machine stops, the checksum tells.
 	_, err = file.Write(*buffer)
 	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
