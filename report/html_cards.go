@@ -55,11 +55,17 @@ type comparison struct {
 	Rows                  []memberPair
 }
 
-type memberPair struct {
-	Loaded, Hidden string
-	// Fails says that a failure of the finding names the member.
-	Fails bool
+// A memberPair has the cell of the loaded copy, then that of the hidden one.
+type memberPair [2]memberCell
+
+type memberCell struct {
+	Declaration string
+	// Needed says that a failure of the finding names the member.
+	Needed bool
 }
+
+// Fails says that the difference in this row causes a failure.
+func (p memberPair) Fails() bool { return p[0].Needed || p[1].Needed }
 
 // A deck holds a card for each finding: those that count, then the rest.
 type deck struct {
@@ -145,7 +151,7 @@ func (d *deck) compare(f *model.Finding) []comparison {
 	for _, change := range f.Changes {
 		rows := pairMembers(change, func(member string) bool { return failing[[2]string{change.Class, member}] })
 		c := comparison{change.Class, d.name(change.Loaded), d.name(change.Hidden), rows}
-		if slices.ContainsFunc(rows, func(row memberPair) bool { return row.Fails }) {
+		if slices.ContainsFunc(rows, memberPair.Fails) {
 			harmful = append(harmful, c)
 		} else if len(rows) > 0 {
 			others = append(others, c)
@@ -170,13 +176,13 @@ func pairMembers(change model.ClassDiff, fails func(member string) bool) []membe
 		sides := byName[name]
 		for i := range max(len(sides[0]), len(sides[1])) {
 			var row memberPair
-			for side, cell := range [2]*string{&row.Loaded, &row.Hidden} {
+			for side := range row {
 				if i < len(sides[side]) {
 					_, member := splitItem(sides[side][i])
-					*cell, row.Fails = prose.Declaration(sides[side][i]), row.Fails || member != "" && fails(member)
+					row[side] = memberCell{prose.Declaration(sides[side][i]), member != "" && fails(member)}
 				}
 			}
-			if row.Fails {
+			if row.Fails() {
 				failing = append(failing, row)
 			} else {
 				rows = append(rows, row)

@@ -14,8 +14,10 @@ func TestMembersOfOneNameShareARow(t *testing.T) {
 		OnlyHidden: []string{"public m(I)V", "public z()Z", "extends p.New"},
 	}, func(member string) bool { return member == "z()Z" })
 	want := []memberPair{
-		{"", "public boolean z()", true}, {"extends p.Old", "extends p.New", false},
-		{"public int gone", "", false}, {"public void m(long)", "public void m(int)", false},
+		{{}, {"public boolean z()", true}},
+		{{"extends p.Old", false}, {"extends p.New", false}},
+		{{"public int gone", false}, {}},
+		{{"public void m(long)", false}, {"public void m(int)", false}},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
