@@ -65,14 +65,16 @@ func checkWinners(t *testing.T, java testkit.Java, report *model.Report, jars []
 
 func checkResolution(t *testing.T, java testkit.Java, report *model.Report, jars []string) {
 	// Each question stands for the failures that name it.
-	asked := map[string]int{}
+	asked, reportedFrom := map[string]int{}, map[string]bool{}
 	for _, finding := range report.Findings {
 		for _, f := range finding.Failures {
 			switch f.Throws {
 			case "NoClassDefFoundError", "ClassNotFoundException":
 				asked["class "+f.Class]++
 			case "NoSuchMethodError", "NoSuchFieldError":
-				asked["member "+f.Class+" "+strings.NewReplacer("(", " (", ":", " ").Replace(f.Member)]++
+				question := "member " + f.Class + " " + strings.NewReplacer("(", " (", ":", " ").Replace(f.Member)
+				asked[question]++
+				reportedFrom[f.From+" "+question] = true
 			}
 		}
 	}
@@ -86,7 +88,7 @@ func checkResolution(t *testing.T, java testkit.Java, report *model.Report, jars
 		switch verdict, question, _ := strings.Cut(line, " "); {
 		case verdict == "confirmed":
 			confirmed[question] = true
-		case verdict == "found" && asked[question] > 0:
+		case verdict == "found" && reportedFrom[question]:
 			found, reported = found+1, reported+1
 		case verdict == "found":
 			found++

@@ -1,5 +1,7 @@
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,20 +11,48 @@ import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
  * Asks the JVM to resolve references on its own class path. It prints each line of the given file
  * ("class NAME" or "member OWNER NAME DESCRIPTOR") that fails, after "confirmed", and each missing
- * member that the constant pool of a loadable class names, after "found".
+ * member that the constant pool of a loadable class names, after "found" and that class.
  */
 public final class Resolver {
     private static final ClassLoader LOADER = ClassLoader.getSystemClassLoader();
-    private static final Set<String> SEEN = new HashSet<>();
+    private static final ClassLoader TYPES = new Placeholders();
+    private static final Map<String, Boolean> LACKS = new HashMap<>();
     private static MethodHandles.Lookup lookup;
+
+    /** An instruction resolves a member without loading the types in its descriptor, but a MethodType needs them. */
+    private static final class Placeholders extends ClassLoader {
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (DataOutputStream out = new DataOutputStream(bytes)) {
+                out.writeLong(0xCAFEBABE_0000_0034L);
+                out.writeShort(5);
+                int index = 1;
+                for (String type : new String[] {name.replace('.', '/'), "java/lang/Object"}) {
+                    out.writeByte(1);
+                    out.writeUTF(type);
+                    out.writeByte(7);
+                    out.writeShort(index);
+                    index += 2;
+                }
+                // Public, this class, its superclass, and no interfaces, fields, methods or attributes.
+                for (int value : new int[] {1, 2, 4, 0, 0, 0, 0}) {
+                    out.writeShort(value);
+                }
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+            return defineClass(name, bytes.toByteArray(), 0, bytes.size());
+        }
+    }
 
     private Resolver() { }
 
@@ -69,11 +99,11 @@ public final class Resolver {
         }
         try {
             if (name.equals("<init>")) {
-                lookup.findConstructor(owner, MethodType.fromMethodDescriptorString(descriptor, LOADER));
+                lookup.findConstructor(owner, MethodType.fromMethodDescriptorString(descriptor, TYPES));
             } else if (descriptor.startsWith("(")) {
-                lookup.findStatic(owner, name, MethodType.fromMethodDescriptorString(descriptor, LOADER));
+                lookup.findStatic(owner, name, MethodType.fromMethodDescriptorString(descriptor, TYPES));
             } else {
-                lookup.findGetter(owner, name, MethodType.fromMethodDescriptorString("()" + descriptor, LOADER).returnType());
+                lookup.findGetter(owner, name, MethodType.fromMethodDescriptorString("()" + descriptor, TYPES).returnType());
             }
             return false;
         } catch (NoSuchMethodException | NoSuchFieldException e) {
@@ -94,7 +124,7 @@ public final class Resolver {
                 Class<?> loaded = load(file.substring(0, file.length() - ".class".length()).replace('/', '.'));
                 if (loaded != null && loaded.getClassLoader() == LOADER && isFrom(loaded, jar)) {
                     try (InputStream bytes = LOADER.getResourceAsStream(file)) {
-                        scanPool(new DataInputStream(new BufferedInputStream(bytes)));
+                        scanPool(loaded.getName(), new DataInputStream(new BufferedInputStream(bytes)));
                     }
                 }
             }
@@ -105,7 +135,7 @@ public final class Resolver {
         return loaded.getProtectionDomain().getCodeSource().getLocation().getPath().endsWith("/" + new File(jar).getName());
     }
 
-    private static void scanPool(DataInputStream in) throws IOException {
+    private static void scanPool(String from, DataInputStream in) throws IOException {
         in.readLong();
         int count = in.readUnsignedShort();
         int[] tags = new int[count];
@@ -134,8 +164,8 @@ public final class Resolver {
                 String name = texts[first[second[i]]];
                 String descriptor = texts[second[second[i]]];
                 String line = "member " + owner + " " + name + " " + descriptor;
-                if (SEEN.add(line) && lacks(owner, name, descriptor)) {
-                    System.out.println("found " + line);
+                if (LACKS.computeIfAbsent(line, key -> lacks(owner, name, descriptor))) {
+                    System.out.println("found " + from + " " + line);
                 }
             }
         }
