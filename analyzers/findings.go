@@ -66,7 +66,7 @@ func sourcesToLookAt(c *diagnose.Conflict, toChange string) (names []string) {
 		switch {
 		case p.Name() == toChange:
 			return 0
-		case p.Loader == c.Loader:
+		case p.Loader == c.Loader && !p.Source.OfDevice:
 			return 1
 		}
 		return 2

@@ -30,7 +30,18 @@ func findShadowedCoreClass(p *Pass) []model.Finding {
 		if c.Subject != "" {
 			count += " in " + c.Subject
 		}
-		if winner.Loader == c.Loader {
+		hider := p.platformNoun()
+		switch {
+		case winner.Source == nil:
+		case winner.Source.OfDevice:
+			return wording{
+				headline: fmt.Sprintf("Android's library %s hides %s of %s", winner.Source.Library, count, loser),
+				why:      "a library of the device comes before the app",
+				advice:   "use the device's classes and leave these out, or relocate them to another package",
+			}
+		case winner.Loader == p.Graph.Boot && p.onAndroid():
+			hider = winner.String() + " on the boot class path"
+		case winner.Loader == c.Loader:
 			return wording{
 				headline: fmt.Sprintf("%s replaces %s of %s", winner, count, p.platformNoun()),
 				why:      "the loader " + c.Loader.Name + " looks at its own path first",
@@ -38,7 +49,7 @@ func findShadowedCoreClass(p *Pass) []model.Finding {
 			}
 		}
 		return wording{
-			headline: fmt.Sprintf("%s hides %s of %s", p.platformNoun(), count, loser),
+			headline: fmt.Sprintf("%s hides %s of %s", hider, count, loser),
 			why:      "the platform is asked first",
 			advice:   "use the platform's classes and leave these out, or relocate them to another package",
 		}

@@ -26,6 +26,8 @@ type Source struct {
 	Assumed Patterns
 	// DexVersion is 35 to 41 for a dex file, and zero for class files.
 	DexVersion int
+	// OfDevice marks a shared library that Android supplies. Rules count it as part of the platform.
+	OfDevice bool
 	// Defects are what the runtime passes over or rejects in this source.
 	Defects []Defect
 	// Content is nil for a source that has neither classes nor resources.

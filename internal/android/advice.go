@@ -15,29 +15,30 @@ const mostNamed = 3
 
 // libraries names where classes came from or, failing that, their packages.
 func (r refiner) libraries(k *apk, classes []string) string {
-	var names []string
+	var known, packages, usual []string
 	for _, pkg := range outermostPackages(classes) {
 		class := classes[slices.IndexFunc(classes, func(class string) bool { return pkg == "" || strings.HasPrefix(class, pkg+".") })]
 		switch from := r.origins.of(k, class); {
-		case from.guessed:
-			names = append(names, "what brings "+vendorPackage(class)+" (usually "+from.name+")")
+		case from.guessedFrom != "":
+			packages, usual = append(packages, from.guessedFrom), append(usual, from.name)
 		case from.name != "":
-			names = append(names, from.name)
+			known = append(known, from.name)
 		default:
-			names = append(names, "what brings "+cmp.Or(pkg, class))
+			packages = append(packages, cmp.Or(pkg, class))
 		}
 	}
-	return prose.Some(distinct(names), mostNamed)
-}
-
-// vendorPackage cuts a package down to what the subpackages of one library share.
-func vendorPackage(class string) string {
-	segments := strings.Split(packageOf(class), ".")
-	length := 2
-	if len(segments) > 1 && len(segments[0]) <= len("org") {
-		length = 3
+	var parts []string
+	if known != nil {
+		parts = append(parts, prose.Some(distinct(known), mostNamed))
 	}
-	return strings.Join(segments[:min(length, len(segments))], ".")
+	if packages != nil {
+		parts = append(parts, "the library behind "+prose.Some(distinct(packages), mostNamed))
+	}
+	text := strings.Join(parts, " and ")
+	if usual != nil {
+		text += " (usually " + prose.Some(distinct(usual), mostNamed) + ")"
+	}
+	return text
 }
 
 // outermostPackages leaves out each package that lies within another.
@@ -74,13 +75,13 @@ func keepRule(pattern string) string { return "-keep class " + pattern + " { *; 
 
 // adviseOnDeviceCopy handles a class that the device has too, on its boot class path or in a library.
 func (r refiner) adviseOnDeviceCopy(f, asShipped *model.Finding) {
+	if r.holders[*f.Winner] != nil {
+		return // a child-first loader takes the app's copy
+	}
 	newest := r.deployable.Newest()
 	// What the highest level takes from the app must not be left out, whatever a trial on a lower one showed.
 	found := newest.Lookup(newest.Loader(f.Loader), model.ClassName(asShipped.Classes[0]))
 	neededLater := found.Source != nil && !found.Element.Provided
-	if *f.Winner != model.PlatformSource && r.holders[*f.Winner] != nil {
-		return
-	}
 	if f.Fix != nil && f.Fix.Action == model.Remove && !neededLater {
 		reword(f, func(text string) string { return strings.Replace(text, "remove ", "exclude ", 1) })
 		return
@@ -166,13 +167,24 @@ func (r refiner) adviseOnLinkage(f *model.Finding) {
 	if from == nil || to == nil || f.Subject == model.PlatformSource || !strings.HasPrefix(worst.Throws, "NoSuch") {
 		return
 	}
-	advise(f, fmt.Sprintf("use the version of %s that %s was compiled against; if R8 removed the member, add %s to the rules of %s",
-		r.libraries(to, []string{worst.Class}), r.referrer(worst), keepRule(worst.Class), to.title()))
+	text := fmt.Sprintf("use the version of %s that %s was compiled against", r.libraries(to, []string{worst.Class}), r.referrer(worst))
+	if known := r.origins.of(to, worst.Class); known.certain() {
+		text = r.otherVersion(known, worst)
+	}
+	// R8 keeps what the code that it shrinks refers to.
+	if from.input != to.input && from.split()+to.split() == "" {
+		text += fmt.Sprintf("; if R8 removed the member, add %s to the rules of %s", keepRule(worst.Class), to.title())
+	}
+	advise(f, text)
+}
+
+func (r refiner) otherVersion(shipped origin, f model.Failure) string {
+	return fmt.Sprintf("the app has %s, which lacks it; use the version that %s was compiled against", shipped.name, r.referrer(f))
 }
 
 // referrer names the library whose code fails, or else the class.
 func (r refiner) referrer(f model.Failure) string {
-	if from := r.origins.of(r.holders[f.Source], f.From); from.name != "" && !from.guessed {
+	if from := r.origins.of(r.holders[f.Source], f.From); from.certain() {
 		return from.name
 	}
 	return f.From
@@ -197,8 +209,8 @@ func (r refiner) adviseOnMissing(f, asShipped *model.Finding) {
 	case strings.HasPrefix(worst.Class, "java."):
 		advise(f, "no Android level has it; if this code runs, replace "+r.referrer(worst)+" with a build for Android")
 	default:
-		if known := r.origins.of(from, worst.Class); known.name != "" && !known.guessed {
-			advise(f, fmt.Sprintf("the app has %s, which lacks it; use the version that %s was compiled against", known.name, r.referrer(worst)))
+		if known := r.origins.of(from, worst.Class); known.certain() {
+			advise(f, r.otherVersion(known, worst))
 		}
 	}
 }

@@ -23,9 +23,11 @@ type origins struct {
 // origin is a library's name, or empty.
 type origin struct {
 	name string
-	// guessed says that only the package speaks for it.
-	guessed bool
+	// guessedFrom is the package, if nothing else speaks for the name.
+	guessedFrom string
 }
+
+func (o origin) certain() bool { return o.name != "" && o.guessedFrom == "" }
 
 // of takes the original name of a class. The APK may be nil.
 func (o *origins) of(k *apk, class string) origin {
@@ -34,7 +36,7 @@ func (o *origins) of(k *apk, class string) origin {
 			return origin{name: cmp.Or(s.Coordinates.String(), s.Name)}
 		}
 	}
-	listed, usual := o.listedIn(k), ""
+	listed, usual := o.listedIn(k), origin{}
 	for _, line := range o.usual {
 		prefix, library, _ := strings.Cut(line, "=")
 		if !strings.HasPrefix(class, prefix) {
@@ -43,12 +45,12 @@ func (o *origins) of(k *apk, class string) origin {
 		if i := slices.IndexFunc(listed, func(c model.Coordinates) bool { return c.Group+":"+c.Artifact == library }); i >= 0 {
 			return origin{name: listed[i].String()}
 		}
-		usual = cmp.Or(usual, library)
+		usual = cmp.Or(usual, origin{library, strings.TrimSuffix(prefix, ".")})
 	}
 	if best := bestMatch(listed, packageOf(class)); best != "" {
 		return origin{name: best}
 	}
-	return origin{usual, usual != ""}
+	return usual
 }
 
 const bundledDependencies = "BUNDLE-METADATA/com.android.tools.build.libraries/dependencies.pb"

@@ -46,7 +46,7 @@ func (cf causeFinder) sees(f *Failure, l *model.Loader) bool {
 // splitting returns the conflict that gives the class two identities.
 func (cf causeFinder) splitting(f *Failure) (found *Conflict) {
 	for _, c := range cf.byClass[f.Class] {
-		if c.Sort != Overriding && (c.Sort != Core || c.Parties[0].Source == nil) {
+		if c.Sort != Overriding && (c.Sort != Core || c.Parties[0].Source == nil || c.Parties[0].Source.OfDevice) {
 			continue
 		}
 		if cf.sees(f, c.Loader) {

@@ -116,7 +116,8 @@ func (cs *conflicts) examine(l *model.Loader, above []*model.Loader, name model.
 		} else if module := moduleOwning(l, name); module != nil {
 			cs.add(Conflict{Sort: ModuleOwned, Loader: l, Parties: []Party{{l, module.Source}, ours}, Subject: module.Module}, name)
 		}
-	case found.Tier != model.NoTier || found.Loader == g.Boot:
+	case found.Tier != model.NoTier || found.Loader == g.Boot || found.Source.OfDevice:
+		copies = slices.DeleteFunc(copies, func(c model.Copy) bool { return c.Source.OfDevice })
 		for _, c := range copies {
 			cs.add(Conflict{Sort: Core, Loader: l, Parties: []Party{winner, {l, c.Source}}}, name)
 		}

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"strings"
+
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -16,10 +18,17 @@ func (d *Diagnosis) severity(f *Failure) model.Severity {
 		return model.Error
 	case !d.graph.RootsComplete && (f.Cure != nil || f.Kind == link.Constraint):
 		return model.Error
-	case f.Kind == link.MissingClass && !f.Reachable:
+	case !f.Reachable && (f.Kind == link.MissingClass || d.isOrphan(f)):
 		return model.Note
 	}
 	return model.Warning
+}
+
+// isOrphan reports whether the failing class is nested in one that the platform hides.
+// The code that would use it never runs.
+func (d *Diagnosis) isOrphan(f *Failure) bool {
+	outer, _, nested := strings.Cut(f.From.String(), "$")
+	return nested && d.survey.Found(f.Loader, model.ClassName(outer)).Tier != model.NoTier
 }
 
 // expected reports whether a failure that no conflict causes is nothing to report.

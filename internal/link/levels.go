@@ -35,6 +35,9 @@ func (s *Survey) OnOlderLevel(g *model.Graph) (older *Survey, same bool) {
 	for _, l := range g.AllLoaders() {
 		kept := before.Loader(l.Name) == l || before.Boot == l
 		for name := range l.Classes() {
+			if device.newer.Locate(name) != model.NoTier && isStub(g, l, name) {
+				continue
+			}
 			device.shipped.Add(name)
 			if !kept || g.Platform.Locate(name) != model.NoTier || before.Platform.Locate(name) != model.NoTier {
 				names = append(names, name)
@@ -61,4 +64,11 @@ func (s *Survey) OnOlderLevel(g *model.Graph) (older *Survey, same bool) {
 		return &unchanged, true
 	}
 	return s.revise(&level, names, func(*Linker) {}), false
+}
+
+// isStub reports whether the loader's copy only holds the place of a newer API.
+func isStub(g *model.Graph, l *model.Loader, name model.Name) bool {
+	c := g.Copies(l, name)[0]
+	class, err := c.Source.Content.Class(c.Index)
+	return err == nil && class.APIStub
 }

@@ -127,6 +127,11 @@ func (k *Linker) define(c *class, d descent) bool {
 			return false
 		}
 	}
+	if definition.APIStub {
+		// It stands for an API that the device lacks, and has none of its members.
+		stub := *definition
+		stub.Opaque, definition = true, &stub
+	}
 	c.Class = definition
 	c.describe()
 	return true

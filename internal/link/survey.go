@@ -184,7 +184,14 @@ func (s *Survey) Found(loader string, name model.Name) model.Resolution {
 	if !known || s.linker.spaces[id].loader == nil {
 		return model.Resolution{}
 	}
-	return s.linker.class(id, name).found
+	found := s.linker.class(id, name).found
+	if found.Loader != nil {
+		// The class may have been loaded on another API level, whose loaders only share the names.
+		if l := s.linker.spaces[s.linker.ids[found.Loader.Name]].loader; l != found.Loader && l != nil {
+			found.Loader, found.Element = l, l.ElementOf(found.Source)
+		}
+	}
+	return found
 }
 
 // Rejection says why the runtime refuses the copy that a loader finds, for faults of that copy alone.

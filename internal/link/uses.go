@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
@@ -147,7 +148,18 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	for s := t.class.super; in.art && !isConstructor && s != nil; s = s.super {
 		// It may be inherited from a platform that is newer than the tables.
 		f.Doubtful = f.Doubtful || s.onPlatform() && s.name != objectClass
+		if s.onPlatform() && in.callsOverloadOf(s) {
+			f.Target, f.OnPlatform = nil, true
+		}
 	}
+}
+
+// callsOverloadOf recognises an override for another API level: it calls super, and
+// the platform's class has methods of that name.
+func (in *inspection) callsOverloadOf(s *class) bool {
+	ref, caller := in.refs[in.use.Ref], in.from.Methods[in.at]
+	return in.use.Op == code.InvokeSpecial && caller.Name == ref.Name && caller.Desc == ref.Desc &&
+		slices.ContainsFunc(s.Methods, func(m model.Member) bool { return m.Name == ref.Name })
 }
 
 // checkCall reports whether the call succeeds from any class.

@@ -53,7 +53,7 @@ func AndroidLibrary(name string, api int) *model.Source {
 	if !known {
 		content := &libraryContent{t, layers, t.Classes(layers)}
 		source, _ = libraries.LoadOrStore(key, &model.Source{
-			Name: "/system/framework/" + name + ".jar", Library: name, Classes: content.classes, Content: content,
+			Name: "/system/framework/" + name + ".jar", Library: name, Classes: content.classes, Content: content, OfDevice: true,
 		})
 	}
 	return source.(*model.Source)

@@ -4,6 +4,7 @@ package droid
 
 import (
 	"archive/zip"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,11 +14,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cldoctor/cldoctor/internal/atomicfile"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 )
 
-const framework = "/usr/share/android-framework-res/framework-res.apk"
+const (
+	framework = "/usr/share/android-framework-res/framework-res.apk"
+	dx        = "com.jakewharton.android.repackaged:dalvik-dx:16.0.1"
+)
 
 // Dex compiles classes into a dex file of version 035.
 func Dex(t testing.TB, classes ...cg.Entry) []byte {
@@ -28,15 +34,38 @@ func Dex(t testing.TB, classes ...cg.Entry) []byte {
 // DexJars compiles jars for a minSdk, which decides the dex version. dx does not desugar.
 func DexJars(t testing.TB, minSDK int, jars ...string) []byte {
 	t.Helper()
-	dx := testkit.Maven(t, "com.jakewharton.android.repackaged:dalvik-dx:16.0.1")[0]
+	options := []string{"com.android.dx.command.Main", "--dex", "--core-library", "--min-sdk-version=" + strconv.Itoa(minSDK)}
+	kept := keptPath(t, options, jars)
+	if data, err := os.ReadFile(kept); err == nil {
+		return data
+	}
 	out := filepath.Join(t.TempDir(), "classes.dex")
-	result := testkit.JDK(t, 17).Run(t, "", append([]string{
-		"-cp", dx, "com.android.dx.command.Main", "--dex", "--core-library", "--min-sdk-version=" + strconv.Itoa(minSDK), "--output=" + out,
-	}, jars...)...)
+	result := testkit.JDK(t, 17).Run(t, "", slices.Concat([]string{"-cp", testkit.Maven(t, dx)[0]}, options, []string{"--output=" + out}, jars)...)
 	if result.Exit != 0 {
 		t.Fatalf("dx: %s%s", result.Stdout, result.Stderr)
 	}
-	return read(t, out)
+	data := read(t, out)
+	if err := atomicfile.Write(kept, data); err != nil {
+		t.Log(err)
+	}
+	return data
+}
+
+// keptPath names the result of one run of dx in the cache, since starting a JVM is most of a test's time.
+func keptPath(t testing.TB, options, jars []string) string {
+	t.Helper()
+	cache, err := fetch.CacheDir()
+	if err == nil {
+		err = os.MkdirAll(filepath.Join(cache, "dex"), 0o755)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	key := fmt.Append(nil, dx, options)
+	for _, jar := range jars {
+		key = fmt.Append(key, sha256.Sum256(read(t, jar)))
+	}
+	return filepath.Join(cache, "dex", fmt.Sprintf("%x", sha256.Sum256(key)))
 }
 
 // Smali assembles classes for an API level, which decides the dex version.
