@@ -127,7 +127,7 @@ func (r refiner) adviseOnReplaced(f *model.Finding, host, plugin *apk) {
 	if i := slices.IndexFunc(f.Changes, func(c model.ClassDiff) bool { return slices.Contains(classes, c.Class) && isTrimmed(c) }); i >= 0 {
 		class := f.Changes[i].Class
 		f.Notes = append([]string{fmt.Sprintf("%s has only part of %s: R8 has shrunk it, or it is older", host.title(), class)}, f.Notes...)
-		text = fmt.Sprintf("add %s to the R8 rules of %s and %s", keepRule(strings.TrimPrefix(packageOf(class)+".**", ".")), host.title(), text)
+		text += fmt.Sprintf("; if R8 shrank it, add %s to the rules of %s", keepRule(strings.TrimPrefix(packageOf(class)+".**", ".")), host.title())
 	}
 	advise(f, text)
 }

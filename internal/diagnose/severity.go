@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"strings"
+	"regexp"
 
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/model"
@@ -12,23 +12,30 @@ func (d *Diagnosis) severity(f *Failure) model.Severity {
 	switch {
 	case f.AtStartup:
 		return model.Error
-	case f.Caught, f.Optional:
+	case f.Caught, f.Optional, !f.Reachable && d.isOrphan(f):
 		return model.Note
 	case f.Reachable && (!f.Doubtful || f.Cure != nil):
 		return model.Error
 	case !d.graph.RootsComplete && (f.Cure != nil || f.Kind == link.Constraint):
 		return model.Error
-	case !f.Reachable && (f.Kind == link.MissingClass || d.isOrphan(f)):
+	case f.Kind == link.MissingClass && !f.Reachable:
 		return model.Note
 	}
 	return model.Warning
 }
 
-// isOrphan reports whether the failing class is nested in one that the platform hides.
-// The code that would use it never runs.
+// anonymousSuffix starts the names that compilers make up: Outer$1, Outer$$ExternalSyntheticLambda0.
+var anonymousSuffix = regexp.MustCompile(`\$[$\d]`)
+
+// isOrphan reports whether the failing class is an anonymous part of one that
+// another loader's copy hides. The code that would use it never runs.
 func (d *Diagnosis) isOrphan(f *Failure) bool {
-	outer, _, nested := strings.Cut(f.From.String(), "$")
-	return nested && d.survey.Found(f.Loader, model.ClassName(outer)).Tier != model.NoTier
+	at := anonymousSuffix.FindStringIndex(f.From.String())
+	if at == nil {
+		return false
+	}
+	outer := d.survey.Found(f.Loader, model.ClassName(f.From.String()[:at[0]]))
+	return outer.Found() && (outer.Loader == nil || outer.Loader.Name != f.Loader)
 }
 
 // expected reports whether a failure that no conflict causes is nothing to report.

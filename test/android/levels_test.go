@@ -121,9 +121,9 @@ func TestOverrideForAnotherLevel(t *testing.T) {
 	w.check("lost.apk", want{rule: "linkage-error", severity: model.Warning, failure: "NoSuchMethodError lib.Base.track"})
 }
 
-func TestNestedClassOfAHiddenCopyNeverRuns(t *testing.T) {
+func TestAnonymousClassOfAHiddenCopyNeverRuns(t *testing.T) {
 	w := newWorkspace(t)
-	const outer, nested = "org.json.JSONObject", "org.json.JSONObject$Helper"
+	const outer, nested = "org.json.JSONObject", "org.json.JSONObject$9"
 	library := w.dex(utility(outer, "added"), utility(nested).Method(cg.Public|cg.Static, "run", "()V", call(outer, "added")))
 	w.zip("idle.apk", apk(t, manifest{}, w.dex(activity("com.acme.Main")), library))
 	w.check("idle.apk", want{rule: "shadowed-core-class", severity: model.Warning, omits: []string{nested}})
