@@ -1,7 +1,7 @@
 // Command bench runs cldoctor and its peers side by side, and prints a Markdown
 // table of times, peak memory and ratios. make bench runs it.
 //
-//	go run ./test/bench [-peers=false] CLDOCTOR
+//	go run ./test/bench [-run REGEXP] CLDOCTOR
 package main
 
 import (
@@ -10,30 +10,35 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 )
 
 // bench holds what the comparisons share.
 type bench struct {
 	cldoctor, work string
-	slowPeers      bool
+	parts          *regexp.Regexp
 }
 
 func main() {
 	log.SetFlags(0)
-	slowPeers := flag.Bool("peers", true, "also run JarHC and duplicate-finder, which take minutes")
+	parts := flag.String("run", "", "the parts to run: spark, peers (the slow ones, with spark), android, small, growth")
 	if flag.Parse(); flag.NArg() != 1 {
-		log.Fatal("usage: bench [-peers=false] CLDOCTOR")
+		log.Fatal("usage: bench [-run REGEXP] CLDOCTOR")
 	}
-	b := bench{cldoctor: must(filepath.Abs(flag.Arg(0))), work: must(os.MkdirTemp("", "cldoctor-bench-")), slowPeers: *slowPeers}
+	b := bench{cldoctor: must(filepath.Abs(flag.Arg(0))), work: must(os.MkdirTemp("", "cldoctor-bench-")), parts: must(regexp.Compile(*parts))}
 	defer os.RemoveAll(b.work)
 
 	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	fmt.Println("| Work | Time | Peak memory | Ratio | Target |\n|---|--:|--:|---|---|")
-	b.spark()
-	b.android()
-	b.small()
-	b.growth()
+	for _, part := range []struct {
+		name string
+		run  func()
+	}{{"spark", b.spark}, {"android", b.android}, {"small", b.small}, {"growth", b.growth}} {
+		if b.parts.MatchString(part.name) {
+			part.run()
+		}
+	}
 }
 
 func (b bench) command(args ...string) command {

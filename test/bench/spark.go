@@ -28,7 +28,7 @@ func (b bench) spark() {
 	faster, _ = jdeps.over(which)
 	row("Spark: `which`", which, fmt.Sprintf("%.0f× as fast as jdeps", faster), goal(faster >= 50, "50×"))
 
-	if !b.slowPeers {
+	if !b.parts.MatchString("peers") {
 		return
 	}
 	jarHC := b.jarHC(jdk, jars).measure(1)
