@@ -165,7 +165,8 @@ func (w *flows) arriving(c cast, s *scope) (objects []object, certain bool) {
 		return w.reflected(ref.Class, c, here)
 	}
 	via, ok := s.slotOf(c.flow.Via)
-	if !ok {
+	// Enum.valueOf returns a constant of the class that it is given, whatever compareTo has seen.
+	if !ok || via.owner.name == enumClass {
 		return nil, false
 	}
 	if objects = w.objectsIn(via); len(objects) == 0 {
@@ -206,6 +207,8 @@ func (k *Linker) byName(id spaceID, name model.Name) *class {
 	}
 	return c
 }
+
+var enumClass = symbol.Of("java/lang/Enum")
 
 var typeTests = []model.Name{symbol.Of("getClass"), symbol.Of("isInstance"), symbol.Of("isAssignableFrom")}
 
