@@ -10,6 +10,9 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
+// maxNotices is how many notices of one step GitHub shows. More only fill the log.
+const maxNotices = 10
+
 // writeGitHub writes workflow commands, which GitHub shows as annotations.
 func writeGitHub(w io.Writer, r *model.Report, o Options) error {
 	var out strings.Builder
@@ -18,8 +21,14 @@ func writeGitHub(w io.Writer, r *model.Report, o Options) error {
 	}
 	e, a := newExplainer(r, o.All), newAnchors(r, o)
 	levels := map[model.Severity]string{model.Error: "error", model.Warning: "warning", model.Note: "notice"}
+	notes := 0
 	for i := range r.Findings {
 		f := &r.Findings[i]
+		if f.Severity == model.Note && !o.All && !o.Notes {
+			if notes++; notes > maxNotices {
+				continue
+			}
+		}
 		lines := []string{f.Message}
 		for _, row := range e.rows(f) {
 			lines = append(lines, strings.TrimRight(prose.Pad(row.label, labelWidth)+row.text+"  "+row.aside, " "))
@@ -31,6 +40,9 @@ func writeGitHub(w io.Writer, r *model.Report, o Options) error {
 	}
 	for _, stale := range r.Stale {
 		annotate(&out, "notice", a.line(stale.Location), "stale entry", staleText(stale))
+	}
+	if notes > maxNotices {
+		fmt.Fprintf(&out, "not annotated: %s (--all shows everything)\n", prose.Count(notes-maxNotices, "more note"))
 	}
 	out.WriteString("cldoctor: " + verdict(r) + "\n")
 	_, err := io.WriteString(w, out.String())

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,5 +84,16 @@ func TestWindowsPathsAreShortenedToo(t *testing.T) {
 	e := newExplainer(&model.Report{Sources: map[string]model.SourceInfo{path: {}}}, false)
 	if got := e.name(path); got != "hamcrest-core-1.3.jar" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestGitHubGetsFewNoticesUnlessTheyCount(t *testing.T) {
+	r := sampleReport()
+	r.Findings, r.Stale = slices.Repeat([]model.Finding{{Rule: "missing-class", Severity: model.Note}}, maxNotices+3), nil
+	for o, want := range map[Options]int{{}: maxNotices, {All: true}: maxNotices + 3, {Notes: true}: maxNotices + 3} {
+		got := render(t, "github", r, o)
+		if strings.Count(got, "::notice ") != want || strings.Contains(got, "3 more notes") != (want == maxNotices) {
+			t.Errorf("with %+v:\n%s", o, got)
+		}
 	}
 }

@@ -34,6 +34,7 @@ func sample(dir, version string) *model.Report {
 	r.Findings = []model.Finding{{
 		Rule: "missing-class", Severity: model.Note, Fingerprint: "00000000000000b2", Deployable: "app", Loader: "app",
 		Classes: []string{"q.Optional"}, Sources: []string{jar("json")},
+		Failures: []model.Failure{{Throws: "NoClassDefFoundError", From: "org.json.V" + version, Class: "q.Optional", Severity: model.Note}},
 	}, {
 		Rule: "duplicate-class", Severity: model.Warning, Fingerprint: "00000000000000a1", Deployable: "app", Loader: "app",
 		Classes: []string{"org.json.JSONArray"}, Contest: &model.Contest{Winner: new(jar("android-json")), Hidden: []string{jar("json")}},
@@ -61,6 +62,9 @@ func TestWhatTheStoredBaselineAccepts(t *testing.T) {
 		{"nothing", func(*model.Finding) {}, ""},
 		{"another inner class", func(f *model.Finding) { f.Failures[0].From = "com.acme.Main$2" }, ""},
 		{"a failure is cured", func(f *model.Finding) { f.Failures, f.Severity = nil, model.Note }, ""},
+		{"a new failure that is caught", func(f *model.Finding) {
+			f.Failures = append(f.Failures, model.Failure{Throws: "NoClassDefFoundError", Class: "q.Other", Severity: model.Note})
+		}, ""},
 		{"a copy is gone", func(f *model.Finding) { f.Hidden, f.Fingerprint = nil, "other" }, ""},
 		{"a third copy", func(f *model.Finding) { f.Hidden = append(f.Hidden, f.Hidden[0]) }, "it had only 2 copies"},
 		{"a new failure", func(f *model.Finding) { f.Failures[0].Member = "clear()V" }, "JSONArray.clear()V from com.acme.Main"},

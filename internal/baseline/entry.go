@@ -50,7 +50,7 @@ func newEntry(r *model.Report, f *model.Finding) *Entry {
 	}
 	for _, failure := range f.Failures {
 		// What is caught or optional comes and goes with every release of a library.
-		if failure.Severity == model.Note && f.Severity != model.Note {
+		if failure.Severity == model.Note {
 			continue
 		}
 		key := failureKey(failure, len(f.APILevels) > 0)

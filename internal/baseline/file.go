@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -89,14 +88,32 @@ func Write(path string, r *model.Report, ran func(rule string) bool) (*File, err
 	}
 	slices.SortFunc(file.Entries, func(a, b *Entry) int {
 		return cmp.Or(
-			cmp.Compare(a.Deployable, b.Deployable), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Loader, b.Loader),
-			slices.Compare(a.Libraries, b.Libraries), cmp.Compare(a.Fingerprint, b.Fingerprint))
+			cmp.Compare(a.Deployable, b.Deployable), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Loader, b.Loader), slices.Compare(a.Libraries, b.Libraries), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
-	var data bytes.Buffer
-	if err := jsonout.Write(&data, file); err != nil {
+	text, err := file.encode()
+	if err != nil {
 		return nil, err
 	}
-	return file, atomicfile.Write(path, data.Bytes())
+	return file, atomicfile.Write(path, []byte(text))
+}
+
+// encode gives a note just one line, since a framework has hundreds of optional references.
+func (b *File) encode() (string, error) {
+	const indent = "\n    "
+	items := make([]string, len(b.Entries))
+	for i, e := range b.Entries {
+		write := jsonout.Write
+		if e.Severity == model.Note {
+			write = jsonout.WriteLine
+		}
+		var item strings.Builder
+		if err := write(&item, e); err != nil {
+			return "", err
+		}
+		items[i] = indent + strings.ReplaceAll(strings.TrimSpace(item.String()), "\n", indent)
+	}
+	return fmt.Sprintf("{\n  \"version\": %d,\n  \"entries\": [%s\n  ]\n}\n", b.Version, strings.Join(items, ",")), nil
 }
 
 // Apply moves the findings that the baseline covers to r.Accepted. It adds to

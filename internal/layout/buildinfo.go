@@ -1,8 +1,9 @@
 package layout
 
-// resolvedClassPath opens the class path that a build plugin handed over.
+// resolvedClassPath opens the class path that a build plugin handed over. An
+// input beside it is the same code packaged, and is checked in its place.
 func (b *builder) resolvedClassPath() []entry {
-	if b.BuildInfo == nil {
+	if b.BuildInfo == nil || len(b.launch.inputs) > 0 {
 		return nil
 	}
 	var paths []string

@@ -124,6 +124,9 @@ func testMavenPlugin(t *testing.T, program string) {
 			return strings.Replace(text, "</dependencies>", third+"</dependencies>", 1)
 		},
 	}.adopt(t)
+
+	testkit.WriteFiles(t, dir, map[string]string{"cldoctor.toml": ignoreEntry + "reason = \"known\"\n"})
+	expect(t, maven(filepath.Join(dir, "core"), binary, "cldoctor:check"), 0, "cldoctor.toml:1: this ignore entry")
 }
 
 func TestMavenPlugin(t *testing.T) { testMavenPlugin(t, "mvn") }

@@ -39,7 +39,7 @@ public final class CheckMojo extends AbstractMojo {
   @Parameter(property = "cldoctor.executable")
   private String executable;
 
-  /** The configuration. Default: cldoctor.toml in the module, else where Maven was started. */
+  /** The configuration. Default: cldoctor.toml in the module, else in the nearest parent. */
   @Parameter(property = "cldoctor.config")
   private File config;
 
@@ -97,7 +97,7 @@ public final class CheckMojo extends AbstractMojo {
 
   private Check configure(BuildInfo info) {
     Check check = new Check(info, new File(project.getBuild().getDirectory(), "cldoctor"));
-    check.config(config);
+    check.config(config != null ? config : inheritedConfig());
     check.baseline(baseline, writeBaseline);
     check.option("--fail-on", failOn);
     entries.forEach(entry -> check.option("--entry", entry));
@@ -109,6 +109,17 @@ public final class CheckMojo extends AbstractMojo {
       check.argument(packaged.getAbsolutePath());
     }
     return check;
+  }
+
+  /** Follows the parents, so that the result does not depend on where Maven is started. */
+  private File inheritedConfig() {
+    for (MavenProject p = project; p != null && p.getBasedir() != null; p = p.getParent()) {
+      File file = new File(p.getBasedir(), Check.DEFAULT_CONFIG);
+      if (file.exists()) {
+        return file;
+      }
+    }
+    return null;
   }
 
   private void run(Check check) throws IOException, MojoFailureException {
