@@ -20,10 +20,10 @@ var prohibitedPackage = NewRule(model.RuleDoc{
 }, findProhibitedPackage, causes)
 
 func findProhibitedPackage(p *Pass) []model.Finding {
-	return p.conflictFindings(diagnose.Prohibited, func(c *diagnose.Conflict) wording {
+	return append(p.defectFindings("prohibited-package"), p.conflictFindings(diagnose.Prohibited, func(c *diagnose.Conflict) wording {
 		return wording{
 			headline: fmt.Sprintf("%s has %s in java.*, which the JVM refuses to define", c.Parties[0], prose.Count(len(c.Classes), "class")),
 			advice:   "move them to another package, or use " + c.Parties[0].String() + " for compiling only",
 		}
-	})
+	})...)
 }

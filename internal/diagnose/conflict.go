@@ -84,10 +84,19 @@ type conflicts struct {
 	all     []*Conflict
 	byKey   map[string]*Conflict
 	byClass map[model.Name][]*Conflict
+	// fatal has the classes of the defects that stop the start-up, which say all there is to say of them.
+	fatal symbol.Set
 }
 
 func findConflicts(g *model.Graph, survey *link.Survey) *conflicts {
 	cs := &conflicts{graph: g, survey: survey, byKey: map[string]*Conflict{}, byClass: map[model.Name][]*Conflict{}}
+	for _, defect := range g.Defects {
+		for _, name := range defect.Classes {
+			if defect.Throws != "" {
+				cs.fatal.Add(name)
+			}
+		}
+	}
 	for _, l := range g.Loaders {
 		var above []*model.Loader
 		for _, other := range slices.Backward(g.Loaders) {
@@ -182,7 +191,7 @@ func moduleOwning(l *model.Loader, name model.Name) *model.Element {
 }
 
 func (cs *conflicts) add(c Conflict, name model.Name) {
-	if cs.unremarkable(&c, name) {
+	if cs.fatal.Has(name) || cs.unremarkable(&c, name) {
 		return
 	}
 	key := fmt.Sprint(c.Sort, c.Undefined, c.Loader.Name)

@@ -109,7 +109,7 @@ func (d *Diagnosis) attribute(survey *link.Survey, order *model.Source) {
 		}
 		d.known[f.Identity] = thrown(f.Outcome)
 		_, ofDefect := d.OfDefects[f.Class]
-		f.Optional = f.Kind == link.MissingClass && !f.Own && !ofDefect && !d.hasPackage(f.Class)
+		f.Optional = f.Kind == link.MissingClass && !f.Own && !ofDefect && !d.hasPackage(f.Class) && !d.breaksRoot(f)
 		var cause *Conflict
 		if !f.Optional {
 			cause = causes.find(f)

@@ -55,6 +55,12 @@ func (d *Diagnosis) expected(f *Failure) bool {
 	return missing && ofPlatform && f.From != 0 || f.Kind == link.MissingMember && f.OnPlatform
 }
 
+// breaksRoot reports whether a root cannot be loaded for want of a supertype, which
+// is then not optional. An Android manifest lists components that may never start.
+func (d *Diagnosis) breaksRoot(f *Failure) bool {
+	return f.Method.Name == 0 && f.From != 0 && thrown(f.Outcome) && d.graph.Platform.Runtime() != model.ART && len(f.Chain()) == 0
+}
+
 func (d *Diagnosis) isProvided(source *model.Source) bool {
 	for _, l := range d.graph.AllLoaders() {
 		if e := l.ElementOf(source); e != nil {

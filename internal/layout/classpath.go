@@ -16,7 +16,7 @@ func (b *builder) searchPath(l *loader, release int) []entry {
 	walk := func(entries ...entry) *pathWalk {
 		w := &pathWalk{builder: b, loader: l, release: release, placed: map[string]int{}, followed: map[string]bool{}}
 		for _, e := range entries {
-			w.visit(e, l.Parent == nil && l.Kind.Name == "app")
+			w.visit(e, l.followsLinks || l.Parent == nil && l.Kind.Name == "app")
 		}
 		return w
 	}
@@ -44,7 +44,7 @@ type pathWalk struct {
 	followed map[string]bool
 }
 
-func (w *pathWalk) visit(e entry, onCommandLine bool) {
+func (w *pathWalk) visit(e entry, followLink bool) {
 	file := w.identify(e.Archive)
 	if at, seen := w.placed[file]; seen {
 		w.path[at].own = w.path[at].own || e.own
@@ -57,24 +57,24 @@ func (w *pathWalk) visit(e entry, onCommandLine bool) {
 	}
 	// A link to a jar in another directory has other neighbours than the jar itself.
 	place := file
-	if !onCommandLine && e.Name == e.File {
+	if !followLink && e.Name == e.File {
 		place = filepath.Join(w.realPath(filepath.Dir(e.Name)), filepath.Base(e.Name))
 	}
 	if w.followed[place] {
 		return
 	}
 	w.followed[place] = true
-	for _, next := range w.neighbours(e, onCommandLine) {
+	for _, next := range w.neighbours(e, followLink) {
 		next.group, next.provided, next.brought = e.group, e.provided, e.group != 0
 		w.visit(next, false)
 	}
 }
 
-func (w *pathWalk) neighbours(e entry, onCommandLine bool) []entry {
+func (w *pathWalk) neighbours(e entry, followLink bool) []entry {
 	if e.Name != e.File {
 		return w.nestedClassPath(e)
 	}
-	paths := e.ClassPath(w.release, onCommandLine)
+	paths := e.ClassPath(w.release, followLink)
 	for i, name := range paths {
 		if named := w.named[absolute(name)]; named != nil {
 			paths[i] = named.Name

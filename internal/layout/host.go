@@ -100,6 +100,19 @@ func (b *builder) settle(p *plan, h *host, application *loader, descriptor *webD
 	}
 }
 
+// noteForeignNamespace explains the failures of an application that is written for the other servlet API.
+func (b *builder) noteForeignNamespace(p *plan, l *loader, d *webDescriptor) {
+	hasAPI := func(namespace string) bool {
+		return p.graph.Lookup(l.Loader, model.ClassName(namespace+".servlet.Servlet")).Found()
+	}
+	if b.LookupsOnly || hasAPI(javax) == hasAPI(jakarta) {
+		return
+	}
+	if used := b.usedNamespace([]*loader{l}, d); used != "" && !hasAPI(used) {
+		p.notef("%s is written for %s.servlet, which %s does not have", p.name, used, p.host.Title)
+	}
+}
+
 // holdsAPI reports whether the installation has the container itself, and not only additions to it.
 func (h *host) holdsAPI() bool {
 	for _, l := range h.loaders {

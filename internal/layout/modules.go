@@ -41,14 +41,16 @@ func (b *builder) resolveModules(p *plan, l *loader) ([]model.Element, error) {
 	for r.bindServices() {
 	}
 	var path []model.Element
+	var resolved []*module
 	var unresolved []string
 	for _, m := range r.observable {
 		if m.element.Group, m.element.Module = 0, m.Name; r.resolved[m] {
-			path = append(path, m.element)
+			path, resolved = append(path, m.element), append(resolved, m)
 		} else {
 			unresolved = append(unresolved, m.Name)
 		}
 	}
+	r.checkPackages(resolved)
 	if len(unresolved) > 0 {
 		p.notef("nothing requires these modules, so they are left out: %s", strings.Join(unresolved, ", "))
 	}
@@ -81,12 +83,14 @@ func (r *resolver) report(d model.Defect, modules ...*module) {
 func (r *resolver) observe(m *module) {
 	source, first := m.element.Source, r.find(m.Name)
 	hidden := model.Defect{Rule: unloadableCode, Subject: "module name", Classes: source.Classes}
-	switch {
-	case m.fault != "":
+	if m.fault != "" {
+		// It stays on the path, so that this is its only finding.
 		r.report(model.Defect{
-			Rule: unloadableCode, Subject: "automatic module", Throws: findException, Classes: source.Classes, Fix: m.cure,
+			Rule: unloadableCode, Subject: "automatic module", Throws: findException, Fix: m.cure,
 			Message: fmt.Sprintf("the JVM does not start with %s on the module path, because %s", source.Name, m.fault),
 		}, m)
+	}
+	switch {
 	case slices.Contains(r.Config.List("jdk-modules"), m.Name):
 		hidden.Message = fmt.Sprintf("the JVM ignores %s, because the JDK has a module named %s", source.Name, m.Name)
 		hidden.Fix = "remove " + source.Name

@@ -45,6 +45,8 @@ type loader struct {
 	entries          []entry
 	modules          []entry
 	ignoresClassPath bool
+	// followsLinks says that a jar's Class-Path is relative to the target of a link to it.
+	followsLinks bool
 }
 
 func (b *builder) newPlan(name, identity string) *plan {

@@ -30,6 +30,9 @@ func (b *builder) installTomcat(p *plan, h *host) {
 	if shared := b.repositories(p, h.home, settings["shared.loader"], settings); len(shared) > 0 {
 		h.loaders = append(h.loaders, p.add("shared", b.kind("parent-first"), h.top(), shared))
 	}
+	for _, l := range h.loaders {
+		l.followsLinks = true // Tomcat makes each path canonical
+	}
 	h.switched = b.delegates(p, b.fileAt(h.home, "conf/context.xml", "etc/context.xml"), false)
 }
 

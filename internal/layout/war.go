@@ -33,6 +33,7 @@ func (b *builder) draftWar(war *archive.Archive, c *config.Container) {
 	descriptor := b.readDescriptor(war, webXML)
 	p.later(func() {
 		b.settle(p, h, l, descriptor)
+		b.noteForeignNamespace(p, l, descriptor)
 		b.addWebRoots(p, l, war, descriptor)
 	})
 }

@@ -55,7 +55,7 @@ func (p bootProject) pom() string {
 func packageAll(t testing.TB, dir string, projects ...bootProject) {
 	modules := ""
 	for _, p := range projects {
-		testkit.Maven(t, "org.springframework.boot:spring-boot-maven-plugin:"+p.version)
+		artifacts(t, "org.springframework.boot:spring-boot-maven-plugin:"+p.version)
 		classgen.WriteDir(t, filepath.Join(dir, p.name, "target", "classes"), p.classes...)
 		testkit.WriteFiles(t, dir, map[string]string{p.name + "/pom.xml": p.pom()})
 		modules += "<module>" + p.name + "</module>"

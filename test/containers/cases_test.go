@@ -61,7 +61,7 @@ func compile(t *testing.T, folder, file, source string, classPath ...string) []c
 func TestOldServletAPIInABootJar(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	jars := testkit.Maven(t, "javax.servlet:servlet-api:2.5", "org.apache.tomcat.embed:tomcat-embed-core:9.0.41", "org.apache.tomcat:tomcat-annotations-api:9.0.108")
+	jars := artifacts(t, "javax.servlet:servlet-api:2.5", "org.apache.tomcat.embed:tomcat-embed-core:9.0.41", "org.apache.tomcat:tomcat-annotations-api:9.0.108")
 	own := compile(t, "", "app/Main.java", `package app;
 		import org.apache.catalina.startup.Tomcat;
 		public class Main {
@@ -94,7 +94,7 @@ func inTomcat(t *testing.T, home string, entries ...classgen.Entry) testkit.Resu
 
 func TestTwoVersionsOfJAXRSInAWar(t *testing.T) {
 	t.Parallel()
-	jars := testkit.Maven(t, "javax.ws.rs:jsr311-api:1.1.1", "javax.ws.rs:javax.ws.rs-api:2.0.1",
+	jars := artifacts(t, "javax.ws.rs:jsr311-api:1.1.1", "javax.ws.rs:javax.ws.rs-api:2.0.1",
 		"org.glassfish.jersey.core:jersey-server:2.23.2", "org.glassfish.jersey.core:jersey-common:2.23.2",
 		"org.glassfish.jersey.bundles.repackaged:jersey-guava:2.23.2", "org.glassfish.hk2:hk2-api:2.5.0-b05",
 		"org.glassfish.hk2:hk2-utils:2.5.0-b05", "org.glassfish.hk2.external:javax.inject:2.5.0-b05")
@@ -125,7 +125,7 @@ func TestTwoVersionsOfJAXRSInAWar(t *testing.T) {
 
 func TestLoggingAPIInTomcatAndInTheWar(t *testing.T) {
 	t.Parallel()
-	home, jars := t.TempDir(), testkit.Maven(t, "org.slf4j:slf4j-api:1.7.36", "org.slf4j:slf4j-simple:1.7.36")
+	home, jars := t.TempDir(), artifacts(t, "org.slf4j:slf4j-api:1.7.36", "org.slf4j:slf4j-simple:1.7.36")
 	tomcatHome(t, home, "9.0.108")
 	classgen.WriteDir(t, home, copies(t, "lib/", jars...)...)
 	own := compile(t, "WEB-INF/classes/", "app/Main.java", `package app;
@@ -149,8 +149,8 @@ func TestLoggingAPIInTomcatAndInTheWar(t *testing.T) {
 func TestKafkaClientsInFlinkAndInTheJob(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	jars := testkit.Maven(t, "org.apache.kafka:kafka-clients:2.4.1", "org.apache.flink:flink-connector-kafka_2.11:1.13.5",
-		"org.apache.flink:flink-core:1.13.5", "org.slf4j:slf4j-api:1.7.36")
+	jars := artifacts(t, "org.apache.kafka:kafka-clients:2.4.1", "org.apache.flink:flink-connector-kafka_2.11:1.13.5",
+		"org.apache.flink:flink-core:1.13.5", "org.apache.flink:flink-shaded-guava:18.0-13.0", "org.slf4j:slf4j-api:1.7.36")
 	classgen.WriteDir(t, dir, copies(t, "flink/lib/", jars...)...)
 	own := append(compile(t, "", "app/Job.java", `package app;
 		import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
@@ -175,7 +175,7 @@ func TestKafkaClientsInFlinkAndInTheJob(t *testing.T) {
 
 func TestLoggingAPIInASparkJobThatComesFirst(t *testing.T) {
 	t.Parallel()
-	dir, jars := t.TempDir(), testkit.Maven(t, spark312...)
+	dir, jars := t.TempDir(), artifacts(t, append(spark312, "log4j:log4j:1.2.17")...)
 	classgen.WriteDir(t, dir, copies(t, "spark/jars/", jars...)...)
 	// These two methods are what the Scala compiler adds to a class that mixes in the trait.
 	own := compile(t, "", "app/Job.java", `package app;
@@ -204,7 +204,7 @@ func TestLoggingAPIInASparkJobThatComesFirst(t *testing.T) {
 func TestOnePackageInTwoAutomaticModules(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	path := testkit.ClassPath(testkit.Maven(t, "com.google.code.findbugs:jsr305:3.0.2", "org.apache.tomcat:annotations-api:6.0.53")...)
+	path := testkit.ClassPath(artifacts(t, "com.google.code.findbugs:jsr305:3.0.2", "org.apache.tomcat:annotations-api:6.0.53")...)
 	wantThrown(t, java(t).Run(t, dir, "-p", path, "--add-modules", "ALL-MODULE-PATH", "-version"), "ResolutionException", "javax.annotation")
 	report, exit := testkit.Check(t, dir, "--module-path", path)
 	isSplit := func(f model.Finding) bool {

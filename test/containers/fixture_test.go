@@ -67,7 +67,8 @@ func specialNames(t testing.TB) []string {
 	for _, kind := range c.Kinds {
 		for _, exception := range kind.Exceptions {
 			for _, name := range exception.Names {
-				names = append(names, strings.TrimPrefix(name, "-"))
+				// The one segment that varies is Jetty's environment.
+				names = append(names, strings.Replace(strings.TrimPrefix(name, "-"), ".*.", ".ee10.", 1))
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func jettyArtifacts(version string, more ...string) []string {
-	for _, module := range []string{"http", "io", "security", "server", "util", "xml"} {
+	for _, module := range []string{"http", "io", "jmx", "security", "server", "util", "xml"} {
 		more = append(more, "org.eclipse.jetty:jetty-"+module+":"+version)
 	}
 	return more
@@ -29,7 +29,16 @@ func installedPath(t testing.TB, dir string) string {
 	return testkit.ClassPath(append(jars, probeClasses(t))...)
 }
 
+// jettyFeatures are the classes by which Jetty knows that a feature is installed, and applies its rules for it.
+var jettyFeatures = classes(
+	"org.eclipse.jetty.jaas.JAASLoginService", "org.eclipse.jetty.jndi.InitialContextFactory",
+	"org.eclipse.jetty.ee10.servlets.DoSFilter", "org.eclipse.jetty.ee10.jsp.JettyJspServlet")
+
+// noDefaults keeps Jetty from starting servlets and listeners of its own, which the fixture replaces.
+const noDefaults = "defaults.xml"
+
 func TestJetty(t *testing.T) {
+	t.Parallel()
 	const slf4j, classic, ee10 = "org.slf4j:slf4j-api:2.0.17", "org.eclipse.jetty.webapp.WebAppContext", "org.eclipse.jetty.ee10.webapp.WebAppContext"
 	jetty9 := classicJetty("9.4.57.v20241219", "javax.servlet:javax.servlet-api:3.1.0")
 	jetty10 := classicJetty("10.0.26", slf4j, "org.eclipse.jetty.toolchain:jetty-servlet-api:4.0.6")
@@ -39,7 +48,7 @@ func TestJetty(t *testing.T) {
 		"org.eclipse.jetty.ee:jetty-ee-webapp:12.1.15")
 	for _, test := range []struct {
 		name, context, namespace string
-		artifacts                []string
+		jars                     []string
 		parentFirst              bool
 	}{
 		{"9", classic, "javax", jetty9, false},
@@ -51,10 +60,12 @@ func TestJetty(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			home, jars := t.TempDir(), testkit.Maven(t, test.artifacts...)
+			home, jars := t.TempDir(), artifacts(t, test.jars...)
 			c := newConflicts(t, jars...)
 			classgen.WriteDir(t, home, copies(t, "lib/", jars...)...)
 			classgen.WriteJar(t, filepath.Join(home, "lib", "parent.jar"), c.parent...)
+			classgen.WriteJar(t, filepath.Join(home, "lib", "features.jar"), jettyFeatures...)
+			testkit.WriteFiles(t, home, map[string]string{noDefaults: "<web-app/>"})
 			winner := "Z-first.jar"
 			var more []classgen.Entry
 			if test.parentFirst {
@@ -66,7 +77,7 @@ func TestJetty(t *testing.T) {
 			classgen.WriteJar(t, filepath.Join(home, "app.war"), c.war(test.namespace, more...)...)
 			rows := comparison{
 				home, []string{"--container-home", ".", "app.war"},
-				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, "app.war"}, "webapp,server",
+				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, "app.war", noDefaults}, "webapp,server",
 			}.agree(t)
 			wantSource(t, rows, "webapp", "p.Everywhere", winner)
 			wantSource(t, rows, "webapp", "p.Twice", "Z-first.jar")

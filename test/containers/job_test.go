@@ -25,6 +25,8 @@ func installJob(t *testing.T, folder string, jars []string, settings map[string]
 const firstJar, secondJar = "job/z/first.jar", "job/second.jar"
 
 func TestFlink(t *testing.T) {
+	t.Parallel()
+	guava := map[string]string{"1.20.5": "31.1-jre-17.0", "2.3.0": "33.5.0-jre-21.0"}
 	for _, test := range []struct{ name, version, file, settings, everywhere, scala string }{
 		{"1.20", "1.20.5", "config.yaml", "parallelism: {default: 1}", "first.jar", "parent.jar"},
 		{"2.3", "2.3.0", "config.yaml", "parallelism: {default: 1}", "first.jar", "parent.jar"},
@@ -34,8 +36,8 @@ func TestFlink(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			jars := testkit.Maven(t, "org.apache.flink:flink-core:"+test.version, "org.apache.flink:flink-core-api:"+test.version,
-				"org.slf4j:slf4j-api:1.7.36", "org.snakeyaml:snakeyaml-engine:2.6")
+			jars := artifacts(t, "org.apache.flink:flink-core:"+test.version, "org.apache.flink:flink-core-api:"+test.version,
+				"org.slf4j:slf4j-api:1.7.36", "org.snakeyaml:snakeyaml-engine:2.6", "org.apache.flink:flink-shaded-guava:"+guava[test.version])
 			dir, classPath := installJob(t, "lib", jars, map[string]string{"conf/" + test.file: test.settings})
 			rows := comparison{
 				dir, []string{"--container-home", "home", firstJar, secondJar},
@@ -50,7 +52,8 @@ func TestFlink(t *testing.T) {
 var spark312 = []string{"org.apache.spark:spark-core_2.12:3.1.2", "org.scala-lang:scala-library:2.12.10", "org.slf4j:slf4j-api:1.7.30"}
 
 func TestSpark(t *testing.T) {
-	compareSpark(t, testkit.Maven(t, spark312...))
+	t.Parallel()
+	compareSpark(t, artifacts(t, spark312...))
 }
 
 func compareSpark(t *testing.T, jars []string) {
@@ -72,8 +75,8 @@ func compareSpark(t *testing.T, jars []string) {
 
 func TestKafkaConnect(t *testing.T) {
 	t.Parallel()
-	jars := testkit.Maven(t, "org.apache.kafka:connect-runtime:4.4.0", "org.apache.kafka:connect-api:4.4.0", "org.slf4j:slf4j-api:1.7.36",
-		"org.apache.maven:maven-artifact:3.9.6")
+	jars := artifacts(t, "org.apache.kafka:connect-runtime:4.4.0", "org.apache.kafka:connect-api:4.4.0", "org.slf4j:slf4j-api:1.7.36",
+		"org.apache.kafka:kafka-clients:4.4.0", "org.apache.maven:maven-artifact:3.9.6")
 	dir, classPath := installJob(t, "libs", jars, nil)
 	rows := comparison{
 		dir, []string{"--container-home", "home", "job"}, []string{"-cp", classPath, "probe.Launch", "kafka-connect", "job"}, "plugin,kafka-connect",

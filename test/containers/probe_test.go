@@ -14,6 +14,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 )
 
 // scratch outlives a test, for what several share.
@@ -26,6 +27,28 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(scratch)
 	m.Run()
+}
+
+// fetchAll gets what the quick tests need with one run of Maven, which takes long to start.
+var fetchAll = sync.OnceValue(func() error {
+	pins, err := os.ReadFile("../../testdata/pins/containers.txt")
+	if err != nil {
+		return err
+	}
+	var coordinates []string
+	for line := range strings.Lines(string(pins)) {
+		coordinates = append(coordinates, strings.Fields(line)[1])
+	}
+	_, err = fetch.Maven(coordinates...)
+	return err
+})
+
+func artifacts(t testing.TB, coordinates ...string) []string {
+	t.Helper()
+	if err := fetchAll(); err != nil {
+		t.Fatal(err)
+	}
+	return testkit.Maven(t, coordinates...)
 }
 
 func java(t testing.TB) testkit.Java { return testkit.JDK(t, 17) }
@@ -77,6 +100,10 @@ type comparison struct {
 func (c comparison) agree(t *testing.T) []testkit.Row {
 	t.Helper()
 	rows := testkit.Classes(t, c.dir, append([]string{"--release", "17"}, c.cldoctor...)...)
+	// Spring Boot's loader defines its jar modes a second time, from the launcher's own bytes. No application meets them.
+	rows = slices.DeleteFunc(rows, func(r testkit.Row) bool {
+		return strings.HasPrefix(r.Class, "org.springframework.boot.loader.jarmode.")
+	})
 	var questions strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&questions, "%s\t%s\n", row.Loader, row.Class)
@@ -90,7 +117,7 @@ func (c comparison) agree(t *testing.T) []testkit.Row {
 	wrong := 0
 	for i, row := range rows {
 		answer := strings.Split(strings.TrimRight(answers[i], "\r\n"), "\t")
-		throws, definer, source := answer[0], answer[1], lastElement(answer[2])
+		throws, definer, source := answer[0], answer[1], lastElement(realName(c.dir, strings.TrimPrefix(answer[2], "file:")))
 		isSource := func(name string) bool { return lastElement(realName(c.dir, name)) == source }
 		if throws == row.Throws && definer == row.DefinedBy && (throws != "" || slices.ContainsFunc(append(row.Candidates, row.Source), isSource)) {
 			continue

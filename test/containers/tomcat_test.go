@@ -15,8 +15,8 @@ import (
 
 const debianTomcat = "/usr/share/tomcat10"
 
-// serverXML has neither a connector nor a shutdown port.
-const serverXML = `<Server port="-1"><Service name="Catalina"><Engine name="Catalina" defaultHost="localhost">
+// serverXML has neither a connector nor a shutdown port, and no thread that keeps the process alive.
+const serverXML = `<Server port="-1" utilityThreadsAsDaemon="true"><Service name="Catalina"><Engine name="Catalina" defaultHost="localhost">
 <Host name="localhost" appBase="webapps" autoDeploy="false"/></Engine></Service></Server>`
 
 const catalinaProperties = `common.loader="${catalina.home}/lib","${catalina.home}/lib/*.jar"
@@ -27,7 +27,7 @@ tomcat.util.scan.StandardJarScanFilter.jarsToSkip=*.jar
 
 // tomcatHome lays out the jars of an embedded Tomcat as its distribution does, and returns them.
 func tomcatHome(t *testing.T, home, version string) []string {
-	jars := testkit.Maven(t, "org.apache.tomcat.embed:tomcat-embed-core:"+version, "org.apache.tomcat:tomcat-annotations-api:"+version)
+	jars := artifacts(t, "org.apache.tomcat.embed:tomcat-embed-core:"+version, "org.apache.tomcat:tomcat-annotations-api:"+version)
 	classgen.WriteDir(t, home, copies(t, "lib/", jars...)...)
 	// Bootstrap must not see the rest of Tomcat, which is for the loaders that it makes.
 	var bootstrap []classgen.Entry
@@ -73,6 +73,7 @@ func startTomcat(t testing.TB, home, base string) []string {
 }
 
 func TestTomcat(t *testing.T) {
+	t.Parallel()
 	const child, parent = "Z-first.jar", "parent.jar"
 	for _, test := range []struct{ name, version, namespace, context, winner string }{
 		{"9", "9.0.108", "javax", "", child},

@@ -21,7 +21,7 @@ public final class Launch {
 
     public static void main(String[] args) throws Exception {
         if (args[0].equals("jetty")) {
-            jetty(args[1], args[2]);
+            jetty(args[1], args[2], args[3]);
             return;
         }
         ClassLoader job = switch (args[0]) {
@@ -40,9 +40,10 @@ public final class Launch {
     }
 
     /** The server has no connector. A listener in the war calls Probe. */
-    private static void jetty(String contextClass, String war) throws Exception {
+    private static void jetty(String contextClass, String war, String defaults) throws Exception {
         Object context = construct(contextClass);
         call(context, "setWar", war);
+        call(context, "setDefaultsDescriptor", new File(defaults).toURI().toString());
         call(context, "setThrowUnavailableOnStartupException", true);
         Object server = construct("org.eclipse.jetty.server.Server");
         call(server, "setHandler", context);

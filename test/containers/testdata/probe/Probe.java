@@ -38,7 +38,7 @@ public final class Probe {
                 try {
                     Class<?> type = Class.forName(question[1], false, loaders.get(names.indexOf(question[0])));
                     CodeSource source = type.getProtectionDomain().getCodeSource();
-                    if (source == null || source.getLocation().getProtocol().equals("jrt")) {
+                    if (source == null || String.valueOf(source.getLocation()).startsWith("jrt:")) {
                         answers.println("\tplatform\tplatform");
                     } else {
                         answers.println("\t" + names.get(loaders.indexOf(type.getClassLoader())) + "\t" + source.getLocation());
