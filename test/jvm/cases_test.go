@@ -37,7 +37,7 @@ const encodeLongString = `com.google.protobuf.CodedOutputStream out = com.google
 var fieldCases = []fieldCase{
 	{
 		name: "mockito-all embeds an old Hamcrest", jars: []string{"org.mockito:mockito-all:1.10.19", hamcrest, "junit:junit:4.12"},
-		main:   `try { org.junit.Assert.assertThat(1, org.hamcrest.CoreMatchers.is(2)); } catch (AssertionError expected) { }`,
+		main: `try { org.junit.Assert.assertThat(1, org.hamcrest.CoreMatchers.is(2)); } catch (AssertionError expected) { }`,
 		// With hamcrest-core first, one of Mockito's own matchers would lack that method.
 		throws: "NoSuchMethodError", on: "describeMismatch", rule: "duplicate-class", severity: model.Error, fix: model.Remove,
 	},
@@ -47,7 +47,7 @@ var fieldCases = []fieldCase{
 			"com.google.guava:guava:18.0", "org.apache.hbase:hbase-client:1.1.1", "org.apache.hbase:hbase-common:1.1.1", "org.apache.hbase:hbase-protocol:1.1.1",
 			"org.apache.zookeeper:zookeeper:3.4.6", "commons-logging:commons-logging:1.2", "com.google.protobuf:protobuf-java:2.5.0", "org.apache.hadoop:hadoop-common:2.5.1",
 		},
-		main:   `new org.apache.hadoop.hbase.zookeeper.MetaTableLocator().blockUntilAvailable(blank(org.apache.hadoop.hbase.zookeeper.ZooKeeperWatcher.class), 1); }
+		main: `new org.apache.hadoop.hbase.zookeeper.MetaTableLocator().blockUntilAvailable(blank(org.apache.hadoop.hbase.zookeeper.ZooKeeperWatcher.class), 1); }
 			static <T> T blank(Class<T> type) throws Exception {
 			return type.cast(sun.reflect.ReflectionFactory.getReflectionFactory().newConstructorForSerialization(type, Object.class.getConstructor()).newInstance());`,
 		throws: "IllegalAccessError", on: "Stopwatch", rule: "linkage-error", severity: model.Error, fix: model.Other,
