@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
-	. "github.com/cldoctor/cldoctor/internal/testkit/classgen" //nolint:staticcheck // fixtures read better without the prefix
+	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
 
 // wantFindings takes "deployable: severity rule" for each finding, in any order.
