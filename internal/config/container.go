@@ -38,6 +38,8 @@ type Container struct {
 	// jar that several match takes the place of the last. Unordered says that there is no order.
 	Libraries []string `toml:"libraries"`
 	Unordered bool     `toml:"unordered"`
+	// Collated says that a war's jars are sorted as English words, and not by code point.
+	Collated bool `toml:"collated"`
 
 	// Without an installation, the classes in API are taken to be there. So are
 	// those in Provides, except in the packages that the application brings.

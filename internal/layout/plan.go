@@ -124,12 +124,7 @@ func (b *builder) realise(p *plan) (*model.Deployable, error) {
 		if l.Path, err = b.resolveModules(p, l); err != nil {
 			return nil, err
 		}
-		for _, e := range b.searchPath(l, release) {
-			// A jar on both paths is a module, and its packages are never sought on the class path.
-			if element := e.element(release); len(l.modules) == 0 || positionOf(l.Loader, element.Source) < 0 {
-				l.Path = append(l.Path, element)
-			}
-		}
+		b.appendClassPath(l, release)
 		g.Loaders = append(g.Loaders, l.Loader)
 	}
 	for _, finish := range p.finishers {
@@ -138,6 +133,15 @@ func (b *builder) realise(p *plan) (*model.Deployable, error) {
 	b.addEntryRoots(p)
 	b.addOpened(p)
 	return &model.Deployable{Name: p.name, Identity: p.identity, Graphs: []*model.Graph{g}, PlatformReason: reason, Notes: p.notes}, nil
+}
+
+func (b *builder) appendClassPath(l *loader, release int) {
+	for _, e := range b.searchPath(l, release) {
+		// A jar on both paths is a module, and its packages are never sought on the class path.
+		if element := e.element(release); len(l.modules) == 0 || positionOf(l.Loader, element.Source) < 0 {
+			l.Path = append(l.Path, element)
+		}
+	}
 }
 
 func positionOf(l *model.Loader, source *model.Source) int {

@@ -32,7 +32,9 @@ func (b *builder) draftWar(war *archive.Archive, c *config.Container) {
 	l := b.deployWar(p, h, webLoader, h.top(), war)
 	descriptor := b.readDescriptor(war, webXML)
 	p.later(func() {
-		b.settle(p, h, l, descriptor)
+		if b.settle(p, h, l, descriptor); h.Collated {
+			b.collateLibraries(l, p.graph.Platform.Level())
+		}
 		b.noteForeignNamespace(p, l, descriptor)
 		b.addWebRoots(p, l, war, descriptor)
 	})

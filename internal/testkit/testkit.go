@@ -4,12 +4,15 @@ package testkit
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 )
@@ -85,7 +88,10 @@ type Result struct {
 	Stdout, Stderr string
 }
 
-// Run runs the command to its end. Only a failure to start it fails the test.
+// longestRun turns a program that hangs into a failure that names it.
+const longestRun = 10 * time.Minute
+
+// Run runs the command to its end. Only a failure to start it or to end fails the test.
 func (c Command) Run(t testing.TB) Result {
 	t.Helper()
 	env := os.Environ()
@@ -95,12 +101,14 @@ func (c Command) Run(t testing.TB) Result {
 		env = append(env, "XDG_CACHE_HOME="+filepath.Join(filepath.Dir(c.Program), "cache"))
 	}
 	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), c.Program, c.Args...)
+	ctx, cancel := context.WithTimeout(t.Context(), longestRun)
+	defer cancel()
+	command := exec.CommandContext(ctx, c.Program, c.Args...)
 	command.Dir, command.Env = c.Dir, append(env, c.Env...)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.Stdin), &stdout, &stderr
 	var exit *exec.ExitError
-	if err := command.Run(); err != nil && !errors.As(err, &exit) {
-		t.Fatalf("running %s: %v", c.Program, err)
+	if err := command.Run(); err != nil && (!errors.As(err, &exit) || ctx.Err() != nil) {
+		t.Fatalf("running %s: %v", c.Program, cmp.Or(ctx.Err(), err))
 	}
 	return Result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }

@@ -68,7 +68,7 @@ func TestOldServletAPIInABootJar(t *testing.T) {
 			public static void main(String[] args) throws Exception {
 				Tomcat tomcat = new Tomcat(); // with no connector
 				tomcat.addContext("", null).getPipeline().addValve(new org.apache.catalina.authenticator.NonLoginAuthenticator());
-				try { tomcat.start(); } finally { tomcat.stop(); }
+				try { tomcat.start(); } finally { tomcat.stop(); tomcat.destroy(); }
 			}
 		}`, jars[1])
 	broken := bootProject{"broken", "2.7.18", "jar", "JAR", "app.Main", own, jars}
@@ -157,6 +157,7 @@ func TestKafkaClientsInFlinkAndInTheJob(t *testing.T) {
 		import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 		public class Job {
 			public static void main(String[] args) {
+				OffsetsInitializer.earliest(); // as KafkaSource.builder does: it loads the parent's copy
 				OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST);
 				System.out.println("it works");
 			}
@@ -195,7 +196,7 @@ func TestLoggingAPIInASparkJobThatComesFirst(t *testing.T) {
 	}
 	args := []string{"--container-home", "spark", "--entry", "app.Job", "job.jar", "--container"}
 
-	wantThrown(t, run("ChildFirstURLClassLoader"), "LinkageError", "org/slf4j/Logger")
+	wantThrown(t, run("ChildFirstURLClassLoader"), "LinkageError", "org.slf4j.Logger")
 	wantError(t, dir, "delegate-last-override", "LinkageError", "org.slf4j.Logger", append(args, "spark-user-first")...)
 	wantThrown(t, run("MutableURLClassLoader"), "it works")
 	wantPass(t, dir, append(args, "spark")...)

@@ -3,6 +3,7 @@
 package containers
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -37,6 +38,19 @@ var jettyFeatures = classes(
 // noDefaults keeps Jetty from starting servlets and listeners of its own, which the fixture replaces.
 const noDefaults = "defaults.xml"
 
+// everyPairContested returns libraries of which each two share a class, so that the rows tell their whole order.
+func everyPairContested(names ...string) []classgen.Entry {
+	var jars []classgen.Entry
+	for i, name := range names {
+		var shared []string
+		for j := range names {
+			shared = append(shared, fmt.Sprintf("order.Of%dAnd%d", min(i, j), max(i, j)))
+		}
+		jars = append(jars, classgen.Nested("WEB-INF/lib/"+name+".jar", classes(shared...)...))
+	}
+	return jars
+}
+
 func TestJetty(t *testing.T) {
 	t.Parallel()
 	const slf4j, classic, ee10 = "org.slf4j:slf4j-api:2.0.17", "org.eclipse.jetty.webapp.WebAppContext", "org.eclipse.jetty.ee10.webapp.WebAppContext"
@@ -66,8 +80,11 @@ func TestJetty(t *testing.T) {
 			classgen.WriteJar(t, filepath.Join(home, "lib", "parent.jar"), c.parent...)
 			classgen.WriteJar(t, filepath.Join(home, "lib", "features.jar"), jettyFeatures...)
 			testkit.WriteFiles(t, home, map[string]string{noDefaults: "<web-app/>"})
-			winner := "Z-first.jar"
-			var more []classgen.Entry
+			first := "Z-first.jar"
+			if test.context == ee10 {
+				first = "a-second.jar"
+			}
+			winner, more := first, everyPairContested("ab-1.0", "a-c-1.0", "ab_1.0", "ab.1", "AB-1.1", "Ac-1.0", "ab-api-1.0", "ab-1.0.1", "ab1.0", "ab+1")
 			if test.parentFirst {
 				winner = "parent.jar"
 				more = append(more, classgen.Text("WEB-INF/jetty-web.xml", `<?xml version="1.0"?>
@@ -80,7 +97,7 @@ func TestJetty(t *testing.T) {
 				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, "app.war", noDefaults}, "webapp,server",
 			}.agree(t)
 			wantSource(t, rows, "webapp", "p.Everywhere", winner)
-			wantSource(t, rows, "webapp", "p.Twice", "Z-first.jar")
+			wantSource(t, rows, "webapp", "p.Twice", first)
 			wantSource(t, rows, "webapp", "p.Zip", "other.zip")
 		})
 	}

@@ -102,7 +102,7 @@ func (c comparison) agree(t *testing.T) []testkit.Row {
 	rows := testkit.Classes(t, c.dir, append([]string{"--release", "17"}, c.cldoctor...)...)
 	// Spring Boot's loader defines its jar modes a second time, from the launcher's own bytes. No application meets them.
 	rows = slices.DeleteFunc(rows, func(r testkit.Row) bool {
-		return strings.HasPrefix(r.Class, "org.springframework.boot.loader.jarmode.")
+		return strings.HasPrefix(r.Class, "org.springframework.boot.loader.jarmode.") || r.Class == "org.springframework.boot.loader.launch.JarModeRunner"
 	})
 	var questions strings.Builder
 	for _, row := range rows {

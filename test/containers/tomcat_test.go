@@ -122,5 +122,5 @@ func TestDebianTomcat(t *testing.T) {
 	rows := comparison{
 		base, []string{"--container-home", debianTomcat, "webapps/app.war"}, startTomcat(t, debianTomcat, base), "webapp,common,system",
 	}.agree(t)
-	wantSource(t, rows, "webapp", "jakarta.servlet.Servlet", "servlet-api.jar")
+	wantSource(t, rows, "webapp", "jakarta.servlet.Servlet", "tomcat10-servlet-api.jar")
 }
