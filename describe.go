@@ -62,7 +62,7 @@ func describeLoaders(d *model.Deployable) []model.LoaderInfo {
 	positions := map[string]int{}
 	for _, g := range slices.Backward(d.Graphs) {
 		level := g.Platform.Level()
-		for _, l := range loadersOf(g) {
+		for _, l := range g.AllLoaders() {
 			if at, known := positions[l.Name]; known {
 				loaders[at].APILevels[0] = level
 				continue

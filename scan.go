@@ -118,21 +118,13 @@ func (s *Scan) firstInput() string {
 	return cmp.Or(slices.Concat(o.Inputs, o.ClassPath, o.ModulePath, []string{o.BuildInfo, o.LoaderContext, o.Config})...)
 }
 
-// loadersOf returns a graph's loaders, with the vendor's boot classes in front.
-func loadersOf(g *model.Graph) []*model.Loader {
-	if g.Boot == nil {
-		return g.Loaders
-	}
-	return append([]*model.Loader{g.Boot}, g.Loaders...)
-}
-
 // sourcesOf returns each source once, in path order.
 func sourcesOf(deployables ...*model.Deployable) []*model.Source {
 	var sources []*model.Source
 	seen := map[*model.Source]bool{}
 	for _, d := range deployables {
 		for _, g := range d.Graphs {
-			for _, l := range loadersOf(g) {
+			for _, l := range g.AllLoaders() {
 				for _, element := range l.Path {
 					if !seen[element.Source] {
 						seen[element.Source] = true
