@@ -54,11 +54,21 @@ func New(ctx context.Context, g *model.Graph, survey *link.Survey, jobs int) *Di
 
 	d.attribute(survey, nil)
 	for _, source := range d.otherOrders() {
-		if ctx.Err() == nil {
-			d.attribute(survey.Preferring(source), source)
+		if ctx.Err() != nil {
+			break
+		}
+		order := survey.Preferring(source)
+		if slices.ContainsFunc(order.Faults, func(f *link.Fault) bool { return d.isNews(f, order.Outcome(f)) }) {
+			d.attribute(order.Exact(), source)
 		}
 	}
 	return d
+}
+
+// isNews reports whether a fault is new, or newly thrown.
+func (d *Diagnosis) isNews(f *link.Fault, outcome link.Outcome) bool {
+	wasThrown, known := d.known[f.Identity]
+	return !known || !wasThrown && thrown(outcome)
 }
 
 // otherOrders returns the sources that could win, and with another outcome, if listed earlier.
@@ -103,10 +113,10 @@ func (d *Diagnosis) attribute(survey *link.Survey, order *model.Source) {
 	causes := causeFinder{d, survey, map[link.Placed]*link.Supposition{}}
 	for _, fault := range survey.Faults {
 		f := &Failure{Fault: fault, Outcome: survey.Outcome(fault), Order: order}
-		wasThrown, known := d.known[f.Identity]
-		if known && (wasThrown || !thrown(f.Outcome)) {
+		if !d.isNews(fault, f.Outcome) {
 			continue
 		}
+		_, known := d.known[f.Identity]
 		d.known[f.Identity] = thrown(f.Outcome)
 		_, ofDefect := d.OfDefects[f.Class]
 		f.Optional = f.Kind == link.MissingClass && !f.Own && !ofDefect && !d.hasPackage(f.Class) && !d.breaksRoot(f)

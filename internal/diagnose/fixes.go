@@ -124,18 +124,29 @@ func (d *Diagnosis) object(c *Conflict, changed *link.Survey) string {
 	for _, f := range c.Failures {
 		toCure[f.Identity] = true
 	}
-	var added, left []*link.Fault
+	var telling, added, left []*link.Fault
 	for _, fault := range changed.Faults {
-		outcome := changed.Outcome(fault)
-		wasThrown, known := d.known[fault.Identity]
-		switch {
+		if toCure[fault.Identity] || d.isNews(fault, changed.Outcome(fault)) {
+			telling = append(telling, fault)
+		}
+	}
+	for _, fault := range link.Sorted(telling) {
+		switch outcome := changed.Outcome(fault); {
 		case toCure[fault.Identity]:
 			left = append(left, fault)
-		case known && (wasThrown || !thrown(outcome)):
 		case thrown(outcome):
 			added = slices.Insert(added, 0, fault)
 		case !d.comesWithCopy(changed, fault, outcome):
 			added = append(added, fault)
+		}
+	}
+	dependsOnReach := func(f *link.Fault) bool {
+		_, known := d.known[f.Identity]
+		return f.Kind == link.Unimplemented || !toCure[f.Identity] && (known || d.comesWithCopy(changed, f, link.Outcome{Caught: true}))
+	}
+	if slices.ContainsFunc(slices.Concat(added, left), dependsOnReach) {
+		if exact := changed.Exact(); exact != changed {
+			return d.object(c, exact)
 		}
 	}
 	switch {

@@ -15,7 +15,9 @@ type facts struct {
 	// twins are the names that two loaders, or a loader and the platform, could each define.
 	twins       symbol.Set
 	descriptors symbol.Table[[]model.Name]
+	subtypes    symbol.Table[[]model.Name]
 
+	ownNames   func() *symbol.Set
 	pools      func() []*pooled
 	dependants func() map[model.Name][]model.Name
 	services   func() map[model.Name][]serviceFile
@@ -30,7 +32,7 @@ type holder struct {
 	class *model.Class
 }
 
-// pooled is classes that share their references.
+// pooled is classes of one loader that share their references.
 type pooled struct {
 	pool    *code.Pool
 	holders []holder
@@ -38,6 +40,7 @@ type pooled struct {
 
 func newFacts(k *Linker) *facts {
 	f := &facts{twins: k.findTwins()}
+	f.ownNames = sync.OnceValue(k.indexOwnNames)
 	f.pools = sync.OnceValue(k.indexPools)
 	f.referrers = sync.OnceValue(f.indexReferrers)
 	f.dependants = sync.OnceValue(k.indexDependants)
@@ -88,14 +91,15 @@ func (k *Linker) eachCopy(visit func(holder)) {
 
 func (k *Linker) indexPools() []*pooled {
 	var pools []*pooled
-	positions := map[*code.Pool]int{}
+	positions := map[poolKey]int{}
 	k.eachCopy(func(h holder) {
 		if h.class.Code == nil {
 			return
 		}
-		at, known := positions[h.class.Code.Pool]
+		key := poolKey{h.space, h.class.Code.Pool}
+		at, known := positions[key]
 		if !known {
-			at, positions[h.class.Code.Pool] = len(pools), len(pools)
+			at, positions[key] = len(pools), len(pools)
 			pools = append(pools, &pooled{pool: h.class.Code.Pool})
 		}
 		pools[at].holders = append(pools[at].holders, h)
@@ -128,6 +132,29 @@ func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) 
 		}
 	}
 	return set, list
+}
+
+func (k *Linker) indexOwnNames() *symbol.Set {
+	var names symbol.Set
+	for _, s := range k.spaces {
+		for _, e := range s.loader.Path {
+			for i := 0; e.Own && i < len(e.Source.Classes); i++ {
+				names.Add(e.Source.Classes[i])
+			}
+		}
+	}
+	return &names
+}
+
+// ownSubtypes returns, sorted, the names in own code that may be the class or extend it.
+func (f *facts) ownSubtypes(class model.Name) []model.Name {
+	if known := f.subtypes.Get(class); known != nil {
+		return *known
+	}
+	_, names := f.closure([]model.Name{class})
+	names = slices.DeleteFunc(names, func(name model.Name) bool { return !f.ownNames().Has(name) })
+	slices.SortFunc(names, symbol.Compare)
+	return *f.subtypes.Put(class, &names)
 }
 
 // live reports whether the loader defines this copy.

@@ -58,12 +58,18 @@ func (s *Survey) OnOlderLevel(g *model.Graph) (older *Survey, same bool) {
 	}
 	level := *g
 	level.Platform = device
-	if k, dirty := s.derive(&level, names, func(*Linker) {}); len(dirty) == 0 {
+	k, dirty := s.derive(&level, names, func(*Linker) {})
+	if len(dirty) == 0 {
 		unchanged := *s
 		unchanged.linker = k
 		return &unchanged, true
 	}
-	return s.revise(&level, names, func(*Linker) {}), false
+	if older, _ = s.revise(k, dirty); k.dirty.Meets(&s.reach.touched) {
+		older.finish(older.walk())
+	} else {
+		older.finish(s.reach)
+	}
+	return older, false
 }
 
 // isStub reports whether the loader's copy only holds the place of a newer API.

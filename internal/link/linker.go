@@ -47,6 +47,8 @@ type spaceID int32
 type space struct {
 	loader  *model.Loader
 	classes symbol.Table[class]
+	// spared says that the base answers for every name.
+	spared bool
 }
 
 // New returns a Linker that has read nothing yet.

@@ -46,7 +46,7 @@ func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 		return k.platformClass(name)
 	}
 	s := k.spaces[id]
-	if k.base != nil && !k.dirty.Has(name) && int(id) < len(k.base.spaces) && k.base.spaces[id].loader != nil {
+	if k.base != nil && !k.isStale(classKey{id, name}) && int(id) < len(k.base.spaces) && k.base.spaces[id].loader != nil {
 		return k.base.class(id, name)
 	}
 	if c := s.classes.Get(name); c != nil {
@@ -75,7 +75,7 @@ func circular(c *class) *loadError {
 }
 
 func (k *Linker) platformClass(name model.Name) *class {
-	if k.base != nil && !k.dirty.Has(name) {
+	if k.base != nil && (!k.dirty.Has(name) || k.graph.Platform == k.base.graph.Platform) {
 		return k.base.platformClass(name)
 	}
 	if c := k.system.Get(name); c != nil {

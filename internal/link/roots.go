@@ -16,7 +16,7 @@ func (w *walk) enterRoots() {
 	}
 	w.run()
 	if !w.graph.RootsComplete {
-		w.enterOwnCode()
+		w.enterOwnCode(w.ownClasses())
 	}
 }
 
@@ -54,8 +54,7 @@ func (w *walk) enterRoot(root model.Root) {
 
 // enterOwnCode starts with the methods that own code does not call, so that a
 // handler around a call still counts, and then takes whatever is left.
-func (w *walk) enterOwnCode() {
-	own := w.ownClasses()
+func (w *walk) enterOwnCode(own []*class) {
 	called, named := map[member]bool{}, map[*class]bool{}
 	for _, c := range own {
 		if c.err != nil || c.Code == nil {

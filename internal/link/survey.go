@@ -12,15 +12,28 @@ import (
 
 // Survey is all that fails in one graph, with one order of its jars.
 type Survey struct {
-	// Faults are sorted by Identity.
+	// Faults are sorted by Identity, unless this is an estimate.
 	Faults []*Fault
 
 	linker *Linker
 	facts  *facts
-	// verdicts has the classes that fail or are volatile.
-	verdicts     map[classKey]verdict
-	unverifiable map[classKey]bool
-	reach        *reach
+	// verdicts are by loader. Surveys share those that a change has spared.
+	verdicts []verdicts
+	reach    *reach
+	flows    *flowGraph
+
+	isEstimate bool
+}
+
+// verdicts has the classes of one loader that fail or are volatile.
+type verdicts map[model.Name]verdict
+
+func (vs verdicts) keep(name model.Name, v verdict) {
+	// A constraint may never be violated, so the walk goes on.
+	v.unverifiable = slices.ContainsFunc(v.faults, func(f *Fault) bool { return f.site.at == linked && f.Kind != Constraint })
+	if v.volatile || len(v.faults) > 0 {
+		vs[name] = v
+	}
 }
 
 // batch is a run of classes of one source, which mostly share a Pool.
@@ -34,148 +47,66 @@ type batch struct {
 func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 	const batchSize = 4096
 	k := New(g)
-	s := &Survey{linker: k, facts: newFacts(k), verdicts: map[classKey]verdict{}}
+	s := &Survey{linker: k, facts: newFacts(k)}
 	var batches []batch
 	for id, space := range k.spaces {
+		s.verdicts = append(s.verdicts, verdicts{})
 		for _, e := range space.loader.Path {
 			for classes := range slices.Chunk(e.Source.Classes, batchSize) {
 				batches = append(batches, batch{spaceID(id), e.Source, classes})
 			}
 		}
 	}
-	mapper := iter.Mapper[batch, map[classKey]verdict]{MaxGoroutines: jobs}
-	for _, verdicts := range mapper.Map(batches, func(b *batch) map[classKey]verdict {
+	mapper := iter.Mapper[batch, verdicts]{MaxGoroutines: jobs}
+	for i, found := range mapper.Map(batches, func(b *batch) verdicts {
 		if ctx.Err() != nil {
 			return nil
 		}
 		return s.inspectBatch(b)
 	}) {
-		maps.Copy(s.verdicts, verdicts)
+		maps.Copy(s.verdicts[batches[i].space], found)
 	}
-	s.finish(nil)
+	s.flows = s.followFlows(nil)
+	s.finish(s.walk())
 	return s
 }
 
-func (s *Survey) inspectBatch(b *batch) map[classKey]verdict {
-	r, verdicts := s.linker.resolver(), map[classKey]verdict{}
+func (s *Survey) inspectBatch(b *batch) verdicts {
+	r, found := s.linker.resolver(), verdicts{}
 	defer r.forget()
 	for _, name := range b.classes {
 		if c := r.class(b.space, name); c.space == b.space && c.found.Source == b.source {
-			if v := r.inspect(c, s.facts); v.volatile || len(v.faults) > 0 {
-				verdicts[c.classKey] = v
-			}
+			found.keep(name, r.inspect(c, s.facts))
 		}
 	}
-	return verdicts
+	return found
 }
 
-// finish walks from the roots, unless an earlier walk still holds, and gathers the faults.
-func (s *Survey) finish(earlier *reach) {
+func (s *Survey) isUnverifiable(key classKey) bool {
+	return int(key.space) < len(s.verdicts) && s.verdicts[key.space][key.name].unverifiable
+}
+
+// finish gathers the faults.
+func (s *Survey) finish(walked *reach) {
+	s.reach = walked
 	var faults []*Fault
-	s.unverifiable = map[classKey]bool{}
-	for key, v := range s.verdicts {
-		faults = append(faults, v.faults...)
-		// A constraint may never be violated, so the walk goes on.
-		if slices.ContainsFunc(v.faults, func(f *Fault) bool { return f.site.at == linked && f.Kind != Constraint }) {
-			s.unverifiable[key] = true
+	for _, verdicts := range s.verdicts {
+		for _, v := range verdicts {
+			faults = append(faults, v.faults...)
 		}
-	}
-	if s.reach = earlier; earlier == nil {
-		s.reach = s.walk()
 	}
 	faults = s.dropUncalled(faults)
 	// The walk's faults come first, since they know their call.
-	faults = slices.Concat(s.reach.faults, faults, s.missingProviders(faults), s.castFaults(), s.protectionFaults())
+	s.Faults = slices.Concat(s.reach.faults, faults, s.missingProviders(faults), s.flows.faults(), s.protectionFaults())
+	if !s.isEstimate {
+		s.Faults = Sorted(s.Faults)
+	}
+}
+
+// Sorted orders faults in place, and keeps the first of each Identity.
+func Sorted(faults []*Fault) []*Fault {
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return a.Compare(b.Identity) })
-	s.Faults = slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
-}
-
-// With returns the survey after a change.
-func (s *Survey) With(change model.Change) *Survey {
-	var names []model.Name
-	for _, source := range []*model.Source{change.Remove, change.MoveFirst} {
-		if source != nil {
-			names = append(names, source.Classes...)
-		}
-	}
-	if len(change.ParentFirst) > 0 {
-		for name := range change.Loader.Classes() {
-			if change.ParentFirst.Match(name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return s.revise(s.linker.graph.With(change), names, func(k *Linker) { k.removed = Placed{change.Loader.Name, change.Remove} })
-}
-
-// Preferring returns the survey for a file system that lists this source first.
-func (s *Survey) Preferring(source *model.Source) *Survey {
-	return s.revise(s.linker.graph, source.Classes, func(k *Linker) { k.preferred = source })
-}
-
-// revise surveys a graph in which at most the given names resolve differently.
-func (s *Survey) revise(g *model.Graph, names []model.Name, adjust func(*Linker)) *Survey {
-	k, dirty := s.derive(g, names, adjust)
-	revised := &Survey{linker: k, facts: s.facts, verdicts: maps.Clone(s.verdicts)}
-	stale := map[classKey]bool{}
-	for key, v := range s.verdicts {
-		if v.volatile || k.dirty.Has(key.name) || k.spaces[key.space].loader == nil {
-			stale[key] = true
-		}
-	}
-	for _, name := range dirty {
-		for _, id := range k.holders(name) {
-			stale[classKey{id, name}] = true
-		}
-	}
-	s.facts.eachUser(dirty, &k.dirty, func(h holder) { stale[classKey{h.space, h.class.Name}] = true })
-	r := k.resolver()
-	defer r.forget()
-	for key := range stale {
-		delete(revised.verdicts, key)
-		if k.spaces[key.space].loader == nil {
-			continue
-		}
-		if c := k.class(key.space, key.name); c.space == key.space && c.found.Found() {
-			if v := r.inspect(c, s.facts); v.volatile || len(v.faults) > 0 {
-				revised.verdicts[key] = v
-			}
-		}
-	}
-	if k.dirty.Meets(&s.reach.touched) {
-		revised.finish(nil)
-	} else {
-		revised.finish(s.reach)
-	}
-	return revised
-}
-
-// derive returns a Linker for g, and the names that it must load anew.
-func (s *Survey) derive(g *model.Graph, names []model.Name, adjust func(*Linker)) (*Linker, []model.Name) {
-	k := s.linker.derive(g)
-	adjust(k)
-	var dirty []model.Name
-	k.dirty, dirty = s.facts.closure(slices.DeleteFunc(slices.Clone(names), func(name model.Name) bool { return k.agrees(s.linker, name) }))
-	return k, dirty
-}
-
-// agrees reports whether each loader finds the same copy as in the other Linker.
-func (k *Linker) agrees(other *Linker, name model.Name) bool {
-	for id, s := range k.spaces {
-		if s.loader == nil || id >= len(other.spaces) || other.spaces[id].loader == nil {
-			continue
-		}
-		now, before := k.lookup(s.loader, name), other.class(spaceID(id), name)
-		switch {
-		case now.Copy != before.found.Copy || now.Tier != before.found.Tier:
-			return false
-		case now.Loader != nil && now.Loader.Name != before.found.Loader.Name:
-			return false
-		case now.Tier != model.NoTier && k.graph.Platform.Class(name) != before.Class:
-			return false
-		}
-	}
-	return true
+	return slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
 }
 
 // Found returns where a loader finds a class in this survey's order of jars.

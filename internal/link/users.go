@@ -50,13 +50,13 @@ func (f *facts) indexReferrers() map[model.Name][]*pooled {
 	return referrers
 }
 
-// eachUser visits, perhaps repeatedly, the classes whose code names one of the classes, which set holds too.
-func (f *facts) eachUser(classes []model.Name, set *symbol.Set, visit func(holder)) {
-	names := func(ref code.Ref) bool { return set.Has(ref.Class) || ref.Desc == 0 && set.Has(ref.Name) }
+// eachUser visits, perhaps repeatedly, the classes whose code names one that is stale in k.
+func (f *facts) eachUser(k *Linker, dirty []model.Name, visit func(holder)) {
+	names := func(ref code.Ref) bool { return k.dirty.Has(ref.Class) || ref.Desc == 0 && k.dirty.Has(ref.Name) }
 	seen := map[*pooled]bool{}
-	for _, class := range classes {
+	for _, class := range dirty {
 		for _, p := range f.referrers()[class] {
-			if !seen[p] {
+			if s := k.spaces[p.holders[0].space]; !s.spared && s.loader != nil && !seen[p] {
 				seen[p] = true
 				p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
 			}

@@ -13,6 +13,8 @@ type verdict struct {
 	faults []*Fault
 	// volatile says that the faults depend on classes that its code does not name.
 	volatile bool
+	// unverifiable says that the class loads, but none of its code runs.
+	unverifiable bool
 }
 
 // inspection checks one class.

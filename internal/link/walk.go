@@ -17,6 +17,8 @@ type walk struct {
 	queue  []*step
 	// broken has the receivers and methods that are known to fail.
 	broken map[Identity]*step
+	// undecided says that a resumed walk has met a call that fails.
+	undecided bool
 }
 
 // instance is a class that is instantiated, or the interface of a lambda.
@@ -27,8 +29,13 @@ type instance struct {
 	maker  *class
 }
 
+func (s *Survey) newWalk() *walk {
+	r := &reach{classes: map[classKey]*reached{}, reflective: map[classKey]bool{}}
+	return &walk{resolver: s.linker.resolver(), reach: r, survey: s, broken: map[Identity]*step{}}
+}
+
 func (s *Survey) walk() *reach {
-	w := &walk{resolver: s.linker.resolver(), reach: &reach{classes: map[classKey]*reached{}}, survey: s, broken: map[Identity]*step{}}
+	w := s.newWalk()
 	w.enterRoots()
 	w.forget()
 	return w.reach
@@ -37,7 +44,9 @@ func (s *Survey) walk() *reach {
 func (w *walk) met(c *class) *reached {
 	r := w.classes[c.classKey]
 	if r == nil {
-		r = &reached{class: c}
+		if r = w.inherited(c.classKey); r == nil {
+			r = &reached{class: c}
+		}
 		w.classes[c.classKey] = r
 		w.touched.Add(c.name)
 	}
@@ -129,7 +138,7 @@ func (w *walk) initialise(c *class, from *step, escapes code.Caught) bool {
 	}
 	w.enter(c, linked, from, escapes)
 	for s := c; s != nil && !s.onPlatform(); s = s.super {
-		if w.survey.unverifiable[s.classKey] {
+		if w.survey.isUnverifiable(s.classKey) {
 			return false
 		}
 	}
@@ -167,6 +176,9 @@ func (w *walk) visitMethod(from *step) {
 			w.touched.Add(ref.Name)
 		case code.ForName:
 			c := w.byName(s.from.space, ref.Class)
+			if c.err != nil || c != w.class(s.from.space, ref.Class) {
+				w.reflective[s.from.classKey] = true
+			}
 			if slices.ContainsFunc(uses, func(other code.Use) bool { return s.refs[other.Ref].Name == newInstance }) {
 				w.construct(c, from, escapes)
 			} else {
@@ -261,7 +273,10 @@ func (w *walk) dispatch(receiver instance, call *step) {
 		// An interface may declare equals again, which a lambda has from Object.
 	case !ambiguous && !declared.Access.Has(model.Abstract):
 		w.enter(m.owner, m.at, call, call.escapes)
-	case !c.vague:
+	case c.vague:
+	case w.earlier != nil:
+		w.undecided = true
+	default:
 		w.breakAt(receiver, m, ambiguous, call)
 	}
 }
@@ -335,6 +350,7 @@ func (w *walk) enterAll(c *class, from *step, escapes code.Caught, wanted func(m
 
 // provide instantiates a service's providers, also those that only a context class loader sees.
 func (w *walk) provide(service *class, s *scope, from *step, escapes code.Caught) {
+	w.reflective[s.from.classKey] = true
 	for _, file := range w.filesFor(service.name, w.survey.facts) {
 		visible := w.spaces[s.from.space].loader.Sees(w.spaces[file.space].loader)
 		for _, name := range file.providers {
