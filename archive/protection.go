@@ -32,6 +32,9 @@ func (c *content) Protection(index int) model.Protection {
 
 // seals reports whether the class's package is sealed. The unnamed package never is.
 func (m *jarManifest) seals(class string) bool {
+	if len(m.sealed) == 0 && !m.sealsAll {
+		return false
+	}
 	folder := class[:strings.LastIndexByte(class, '/')+1]
 	if sealed, stated := m.sealed[folder]; stated {
 		return sealed

@@ -3,6 +3,8 @@ package model
 import (
 	"iter"
 	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/symbol"
 )
 
 // place is a class's position: in Loader.Path, then in Source.Classes.
@@ -10,10 +12,23 @@ type place struct{ element, class int32 }
 
 // loaderIndex maps names to places. Duplicates are rare, so they are kept apart.
 type loaderIndex struct {
-	first   map[Name]place
+	first   symbol.Index // a position in firsts, plus one
+	firsts  []firstPlace
 	later   map[Name][]place
 	modules map[Name]int32 // package to the module-path element that owns it
 	assumed []int32
+}
+
+type firstPlace struct {
+	place
+	repeated bool
+}
+
+func (x *loaderIndex) find(class Name) *firstPlace {
+	if at := x.first.Get(class); at > 0 {
+		return &x.firsts[at-1]
+	}
+	return nil
 }
 
 func (l *Loader) indexed() *loaderIndex {
@@ -22,7 +37,7 @@ func (l *Loader) indexed() *loaderIndex {
 		for _, e := range l.Path {
 			total += len(e.Source.Classes)
 		}
-		l.index = loaderIndex{first: make(map[Name]place, total), later: map[Name][]place{}, modules: map[Name]int32{}}
+		l.index = loaderIndex{firsts: make([]firstPlace, 0, total), later: map[Name][]place{}, modules: map[Name]int32{}}
 		for i, e := range l.Path {
 			l.index.add(int32(i), e)
 		}
@@ -35,10 +50,11 @@ func (x *loaderIndex) add(position int32, e Element) {
 		x.assumed = append(x.assumed, position)
 	}
 	for i, name := range e.Source.Classes {
-		if _, seen := x.first[name]; seen {
-			x.later[name] = append(x.later[name], place{position, int32(i)})
+		if first := x.find(name); first != nil {
+			first.repeated, x.later[name] = true, append(x.later[name], place{position, int32(i)})
 		} else {
-			x.first[name] = place{position, int32(i)}
+			x.firsts = append(x.firsts, firstPlace{place: place{position, int32(i)}})
+			x.first.Set(name, uint32(len(x.firsts)))
 		}
 		if e.Module != "" {
 			if _, owned := x.modules[name.Package()]; !owned {
@@ -53,8 +69,10 @@ func (l *Loader) copyAt(p place) Copy { return Copy{l.Path[p.element].Source, in
 // places appends where the loader's path has the class, in search order.
 func (g *Graph) places(into []place, l *Loader, class Name) []place {
 	x := l.indexed()
-	if first, found := x.first[class]; found {
-		into = append(append(into, first), x.later[class]...)
+	if first := x.find(class); first != nil {
+		if into = append(into, first.place); first.repeated {
+			into = append(into, x.later[class]...)
+		}
 	}
 	for _, element := range x.assumed {
 		if len(into) == 0 && l.Path[element].Source.Assumed.Match(class) {
@@ -77,7 +95,8 @@ func (g *Graph) places(into []place, l *Loader, class Name) []place {
 // Copies returns the copies of a class on the loader's own path, in search order.
 func (g *Graph) Copies(l *Loader, class Name) []Copy {
 	var copies []Copy
-	for _, p := range g.places(nil, l, class) {
+	var buffer [4]place
+	for _, p := range g.places(buffer[:0], l, class) {
 		copies = append(copies, l.copyAt(p))
 	}
 	return copies
@@ -86,15 +105,9 @@ func (g *Graph) Copies(l *Loader, class Name) []Copy {
 // Classes yields each class name on the loader's own path once, in path order.
 func (l *Loader) Classes() iter.Seq[Name] {
 	return func(yield func(Name) bool) {
-		x := l.indexed()
-		for position, e := range l.Path {
-			for _, name := range e.Source.Classes {
-				if x.later[name] != nil && x.first[name].element != int32(position) {
-					continue
-				}
-				if !yield(name) {
-					return
-				}
+		for _, first := range l.indexed().firsts {
+			if !yield(l.Path[first.element].Source.Classes[first.class]) {
+				return
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/link"
@@ -43,6 +44,11 @@ type Failure struct {
 
 // New diagnoses a graph whose survey is at hand.
 func New(ctx context.Context, g *model.Graph, survey *link.Survey, jobs int) *Diagnosis {
+	var preparing conc.WaitGroup
+	defer preparing.Wait()
+	if jobs > 1 {
+		preparing.Go(survey.PrepareTrials)
+	}
 	d := &Diagnosis{conflicts: findConflicts(g, survey), ctx: ctx, known: map[link.Identity]bool{}, OfDefects: map[model.Name][]*Failure{}}
 	d.Conflicts, d.packages = d.all, sync.OnceValue(d.shippedPackages)
 	for _, defect := range Defects(g) {

@@ -64,7 +64,7 @@ func (c *class) where() string {
 }
 
 func (c *class) samePackage(other *class) bool {
-	return c.space == other.space && c.name.PackageText() == other.name.PackageText()
+	return c.space == other.space && c.name.Package() == other.name.Package()
 }
 
 // supertypes returns the superclasses from the nearest on, then every interface.

@@ -22,7 +22,7 @@ type facts struct {
 	dependants func() map[model.Name][]model.Name
 	services   func() map[model.Name][]serviceFile
 	protected  func() []sharedPackage
-	referrers  func() map[model.Name][]*pooled
+	named      func() [][]model.Name
 	calls      callIndex
 }
 
@@ -42,7 +42,7 @@ func newFacts(k *Linker) *facts {
 	f := &facts{twins: k.findTwins()}
 	f.ownNames = sync.OnceValue(k.indexOwnNames)
 	f.pools = sync.OnceValue(k.indexPools)
-	f.referrers = sync.OnceValue(f.indexReferrers)
+	f.named = sync.OnceValue(f.indexNamed)
 	f.dependants = sync.OnceValue(k.indexDependants)
 	f.services = sync.OnceValue(k.indexServices)
 	f.protected = sync.OnceValue(k.protectedPackages)

@@ -52,6 +52,12 @@ func (s *Survey) Exact() *Survey {
 	return &exact
 }
 
+// PrepareTrials builds the indexes that every trial needs, which the first would otherwise wait for.
+func (s *Survey) PrepareTrials() {
+	s.facts.dependants()
+	s.facts.named()
+}
+
 // confineTo spares the loaders that see none of the changed ones.
 func (k *Linker) confineTo(changed ...*model.Loader) {
 	for _, s := range k.spaces {
@@ -101,7 +107,7 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) (revised *Survey, inspect
 			}
 		}
 	}
-	s.facts.eachUser(k, dirty, func(h holder) { inspected[classKey{h.space, h.class.Name}] = true })
+	s.facts.eachUser(k, func(h holder) { inspected[classKey{h.space, h.class.Name}] = true })
 	r := k.resolver()
 	defer r.forget()
 	for key := range inspected {

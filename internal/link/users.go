@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
@@ -31,14 +32,13 @@ func (p *pooled) eachUse(matches func(code.Ref) bool, visit func(holder, code.Us
 	}
 }
 
-// indexReferrers maps a class to the pools that name it, so that a trial reads only those.
-func (f *facts) indexReferrers() map[model.Name][]*pooled {
-	referrers := map[model.Name][]*pooled{}
-	lastPool := make([]int32, symbol.Limit())
+// indexNamed lists, for each pool, the classes that it names, so that a trial reads only some pools.
+func (f *facts) indexNamed() [][]model.Name {
+	named, lastPool := make([][]model.Name, len(f.pools())), make([]int32, symbol.Limit())
 	for i, p := range f.pools() {
 		add := func(class model.Name) {
 			if lastPool[class] != int32(i+1) {
-				lastPool[class], referrers[class] = int32(i+1), append(referrers[class], p)
+				lastPool[class], named[i] = int32(i+1), append(named[i], class)
 			}
 		}
 		for _, ref := range p.pool.Refs {
@@ -47,19 +47,15 @@ func (f *facts) indexReferrers() map[model.Name][]*pooled {
 			}
 		}
 	}
-	return referrers
+	return named
 }
 
 // eachUser visits, perhaps repeatedly, the classes whose code names one that is stale in k.
-func (f *facts) eachUser(k *Linker, dirty []model.Name, visit func(holder)) {
+func (f *facts) eachUser(k *Linker, visit func(holder)) {
 	names := func(ref code.Ref) bool { return k.dirty.Has(ref.Class) || ref.Desc == 0 && k.dirty.Has(ref.Name) }
-	seen := map[*pooled]bool{}
-	for _, class := range dirty {
-		for _, p := range f.referrers()[class] {
-			if s := k.spaces[p.holders[0].space]; !s.spared && s.loader != nil && !seen[p] {
-				seen[p] = true
-				p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
-			}
+	for i, p := range f.pools() {
+		if s := k.spaces[p.holders[0].space]; !s.spared && s.loader != nil && slices.ContainsFunc(f.named()[i], k.dirty.Has) {
+			p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
 		}
 	}
 }

@@ -6,6 +6,7 @@ package symbol
 
 import (
 	"strings"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -50,7 +51,16 @@ func (n Name) String() string {
 func (n Name) Binary() string { return strings.ReplaceAll(n.String(), "/", ".") }
 
 // Package returns the package of a class name; zero for the unnamed package.
-func (n Name) Package() Name { return Of(n.PackageText()) }
+func (n Name) Package() Name {
+	known := &made(&packages[n>>pageBits])[n&(1<<pageBits-1)]
+	if known.Load() == 0 {
+		known.Store(uint32(Of(n.PackageText())) + 1)
+	}
+	return Name(known.Load() - 1)
+}
+
+// packages has, for each Name that was asked, its package plus one.
+var packages [len(pages)]atomic.Pointer[[1 << pageBits]atomic.Uint32]
 
 // PackageText is Package without the cost of interning.
 func (n Name) PackageText() string {

@@ -68,3 +68,28 @@ func (s *Set) Meets(other *Set) bool {
 	}
 	return false
 }
+
+// Index maps Names to numbers other than zero, in pages like a Table's. It has one writer, before any reader.
+type Index struct{ pages []*[indexPage]uint32 }
+
+const indexPage = 64
+
+// Get returns zero for a name that has no number.
+func (x *Index) Get(n Name) uint32 {
+	if page := int(n / indexPage); page < len(x.pages) && x.pages[page] != nil {
+		return x.pages[page][n%indexPage]
+	}
+	return 0
+}
+
+// Set gives a name its number.
+func (x *Index) Set(n Name, number uint32) {
+	page := int(n / indexPage)
+	if missing := page + 1 - len(x.pages); missing > 0 {
+		x.pages = append(x.pages, make([]*[indexPage]uint32, missing)...)
+	}
+	if x.pages[page] == nil {
+		x.pages[page] = new([indexPage]uint32)
+	}
+	x.pages[page][n%indexPage] = number
+}

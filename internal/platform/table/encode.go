@@ -43,7 +43,7 @@ type header struct {
 }
 
 // Add adds a layer. Of a class it keeps the supertypes, the permitted subclasses,
-// the access flags, Opaque and the members.
+// the access flags, Opaque and the members. A class is found only if some layer has its package.
 func (b *Builder) Add(name string, classes []*model.Class, packages map[model.Name]Package) {
 	layer := Layers(1) << len(b.layers)
 	b.layers = append(b.layers, name)

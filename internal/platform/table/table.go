@@ -101,7 +101,13 @@ func (t *Table) Layer(name string) Layers {
 }
 
 // ClassLayers returns the layers that have a class.
-func (t *Table) ClassLayers(class model.Name) Layers { return t.entry(&t.classes, class, "").layers }
+func (t *Table) ClassLayers(class model.Name) Layers {
+	// Most names that are asked for are an application's own, and their packages are few.
+	if t.PackageLayers(class.Package()) == 0 {
+		return 0
+	}
+	return t.entry(&t.classes, class, "").layers
+}
 
 // PackageLayers returns the layers that have a package.
 func (t *Table) PackageLayers(pkg model.Name) Layers {
@@ -111,11 +117,10 @@ func (t *Table) PackageLayers(pkg model.Name) Layers {
 // Class returns a class as one layer has it, or nil. Layers in which it is the
 // same share the pointer.
 func (t *Table) Class(class model.Name, layer Layers) *model.Class {
-	e := t.entry(&t.classes, class, "")
-	if e.layers&layer == 0 {
+	if t.ClassLayers(class)&layer == 0 {
 		return nil
 	}
-	return t.version(e, layer, func(d *decoder) *version { return &version{class: d.class(class)} }).class
+	return t.version(t.entry(&t.classes, class, ""), layer, func(d *decoder) *version { return &version{class: d.class(class)} }).class
 }
 
 // Package describes a package of a layer that has it.
