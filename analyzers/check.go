@@ -26,11 +26,9 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 		settings.Jobs = runtime.GOMAXPROCS(0)
 	}
 	var failure error
-	var newer *level
-	merged := newMerger(len(rules))
+	shared, merged := newWork(ctx, d, settings), newMerger(len(rules))
 	for _, g := range slices.Backward(d.Graphs) {
-		l := &level{ctx: ctx, deployable: d, graph: g, settings: settings, newer: newer}
-		byRule, err := runRules(rules, map[*analysis.Analyzer]any{Graph: g, scope: l}, settings.Jobs)
+		byRule, err := runRules(rules, map[*analysis.Analyzer]any{Graph: g, scope: &level{shared, g}}, settings.Jobs)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -40,7 +38,7 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 				merged.add(i, f, g.Platform)
 			}
 		}
-		failure, newer, l.newer = cmp.Or(failure, err), l, nil
+		failure = cmp.Or(failure, err)
 	}
 	findings := merged.findings()
 	if d.Refine != nil {

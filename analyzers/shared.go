@@ -4,7 +4,9 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 
+	"github.com/sourcegraph/conc/iter"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
@@ -12,17 +14,60 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// level is one graph of a deployable, with the shared work that is done on it.
+// level is one graph of a deployable.
 type level struct {
+	*work
+	graph *model.Graph
+}
+
+// work is what the rules share on all graphs of a deployable. It is done when a rule first needs it.
+type work struct {
 	ctx        context.Context
 	deployable *model.Deployable
-	graph      *model.Graph
 	settings   Settings
-	// newer is the API level above, whose work mostly holds here too.
-	newer *level
 
-	survey    *link.Survey
-	diagnosis *diagnose.Diagnosis
+	surveys   func() map[*model.Graph]*link.Survey
+	diagnoses func() map[*model.Graph]*diagnose.Diagnosis
+	// alike maps a graph to the newest one whose diagnosis holds for it.
+	alike map[*model.Graph]*model.Graph
+}
+
+func newWork(ctx context.Context, d *model.Deployable, settings Settings) *work {
+	w := &work{ctx: ctx, deployable: d, settings: settings, alike: map[*model.Graph]*model.Graph{}}
+	w.surveys, w.diagnoses = sync.OnceValue(w.survey), sync.OnceValue(w.diagnose)
+	return w
+}
+
+// survey derives each API level from the one above, whose work mostly holds there too.
+func (w *work) survey() map[*model.Graph]*link.Survey {
+	surveys := map[*model.Graph]*link.Survey{}
+	var newer *model.Graph
+	for _, g := range slices.Backward(w.deployable.Graphs) {
+		same := false
+		if newer == nil {
+			surveys[g] = link.NewSurvey(w.ctx, g, w.settings.Jobs)
+		} else if w.ctx.Err() == nil {
+			surveys[g], same = surveys[newer].OnOlderLevel(g)
+		}
+		if w.alike[g] = g; same && slices.Equal(g.Loaders, newer.Loaders) && len(g.Defects)+len(newer.Defects) == 0 {
+			w.alike[g] = w.alike[newer]
+		}
+		newer = g
+	}
+	return surveys
+}
+
+func (w *work) diagnose() map[*model.Graph]*diagnose.Diagnosis {
+	surveys := w.surveys()
+	distinct := slices.DeleteFunc(slices.Clone(w.deployable.Graphs), func(g *model.Graph) bool { return w.alike[g] != g })
+	found := iter.Mapper[*model.Graph, *diagnose.Diagnosis]{MaxGoroutines: w.settings.Jobs}.Map(distinct, func(g **model.Graph) *diagnose.Diagnosis {
+		return diagnose.New(w.ctx, *g, surveys[*g], w.settings.Jobs)
+	})
+	diagnoses := map[*model.Graph]*diagnose.Diagnosis{}
+	for g, alike := range w.alike {
+		diagnoses[g] = found[slices.Index(distinct, alike)]
+	}
+	return diagnoses
 }
 
 func levelOf(pass *analysis.Pass) *level { return pass.ResultOf[scope].(*level) }
@@ -32,16 +77,7 @@ var linking = &analysis.Analyzer{
 	Requires: []*analysis.Analyzer{scope}, ResultType: reflect.TypeFor[*link.Survey](),
 	Run: func(pass *analysis.Pass) (any, error) {
 		l := levelOf(pass)
-		if l.newer == nil || l.newer.survey == nil {
-			l.survey = link.NewSurvey(l.ctx, l.graph, l.settings.Jobs)
-			return l.survey, l.ctx.Err()
-		}
-		var same bool
-		l.survey, same = l.newer.survey.OnOlderLevel(l.graph)
-		if same && slices.Equal(l.graph.Loaders, l.newer.graph.Loaders) && len(l.graph.Defects)+len(l.newer.graph.Defects) == 0 {
-			l.diagnosis = l.newer.diagnosis
-		}
-		return l.survey, nil
+		return l.surveys()[l.graph], l.ctx.Err()
 	},
 }
 
@@ -50,10 +86,7 @@ var causes = &analysis.Analyzer{
 	Requires: []*analysis.Analyzer{scope, linking}, ResultType: reflect.TypeFor[*diagnose.Diagnosis](),
 	Run: func(pass *analysis.Pass) (any, error) {
 		l := levelOf(pass)
-		if l.diagnosis == nil {
-			l.diagnosis = diagnose.New(l.ctx, l.graph, pass.ResultOf[linking].(*link.Survey), l.settings.Jobs)
-		}
-		return l.diagnosis, l.ctx.Err()
+		return l.diagnoses()[l.graph], l.ctx.Err()
 	},
 }
 

@@ -42,6 +42,7 @@ func (c *dexContent) batchLength(start int) int { return min(dexBatchSize, len(c
 
 func (c *dexContent) parseBatch(start int) []parsedClass {
 	parser := c.file.NewParser()
+	defer parser.Close()
 	batch := make([]parsedClass, c.batchLength(start))
 	for i := range batch {
 		class, err := parser.Parse(start + i)

@@ -58,15 +58,20 @@ func (r Ref) hash() uint32 {
 func (b *Builder) Ref(ref Ref) RefID {
 	id, known := b.ids.slot(ref, ref.hash())
 	if !known {
-		*id = RefID(len(b.refs))
-		state := refState{Ref: ref, core: isCore(ref.Class), array: IsArray(ref.Class)}
-		if ref.Desc != 0 {
-			state.signature = b.Signature(ref.Desc)
-		}
-		b.refs, b.states = append(b.refs, ref), append(b.states, state)
-		b.pool.Refs = b.refs
+		*id = b.NewRef(ref)
 	}
 	return *id
+}
+
+// NewRef is Ref for a parser that knows that the Pool does not have it.
+func (b *Builder) NewRef(ref Ref) RefID {
+	state := refState{Ref: ref, core: isCore(ref.Class), array: IsArray(ref.Class)}
+	if ref.Desc != 0 {
+		state.signature = b.Signature(ref.Desc)
+	}
+	b.refs, b.states = append(b.refs, ref), append(b.states, state)
+	b.pool.Refs = b.refs
+	return RefID(len(b.refs) - 1)
 }
 
 // Signature returns the parsed descriptor.

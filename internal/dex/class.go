@@ -38,6 +38,9 @@ func (f *File) NewParser() *Parser {
 	return p
 }
 
+// Close is for the end of a long run of classes: it passes the Parser's tables on to the next.
+func (p *Parser) Close() { p.builder.Close() }
+
 // Parse returns the definition of File.Classes[index].
 func (p *Parser) Parse(index int) (*model.Class, error) {
 	p.err = nil
@@ -201,9 +204,9 @@ func (p *Parser) methodRef(index uint32) code.RefID {
 }
 
 func (p *Parser) remember(ids []code.RefID, index uint32, ref code.Ref) code.RefID {
-	id := p.builder.Ref(ref)
-	if p.err == nil {
-		ids[index] = id + 1
+	if p.err != nil {
+		return p.builder.Ref(ref)
 	}
-	return id
+	ids[index] = p.builder.NewRef(ref) + 1
+	return ids[index] - 1
 }

@@ -55,7 +55,16 @@ func (w *walk) enterRoot(root model.Root) {
 // enterOwnCode starts with the methods that own code does not call, so that a
 // handler around a call still counts, and then takes whatever is left.
 func (w *walk) enterOwnCode(own []*class) {
-	called, named := map[member]bool{}, map[*class]bool{}
+	type demand struct {
+		named  bool // by another class
+		called []bool
+	}
+	demands := make(map[*class]*demand, len(own))
+	for _, c := range own {
+		if demands[c] = new(demand); c.Class != nil {
+			demands[c].called = make([]bool, len(c.Methods))
+		}
+	}
 	for _, c := range own {
 		if c.err != nil || c.Code == nil {
 			continue
@@ -64,14 +73,18 @@ func (w *walk) enterOwnCode(own []*class) {
 		for _, use := range c.Code.Uses {
 			if use.Op.IsCall() || use.Op == code.ForName {
 				t := s.resolve(use.Ref)
-				called[t.member] = true
-				named[t.class] = named[t.class] || t.class != c
+				if owner := demands[t.owner]; owner != nil && int(t.at) < len(owner.called) {
+					owner.called[t.at] = true
+				}
+				if target := demands[t.class]; target != nil && t.class != c {
+					target.named = true
+				}
 			}
 		}
 	}
 	for _, c := range own {
-		if !named[c] && w.reach.step(point{c.classKey, loaded}) == nil || w.reach.step(point{c.classKey, initialised}) != nil {
-			w.enterOwn(c, func(at int32) bool { return !called[member{c, at}] && notPrivate(c.Methods[at]) })
+		if !demands[c].named && w.reach.step(point{c.classKey, loaded}) == nil || w.reach.step(point{c.classKey, initialised}) != nil {
+			w.enterOwn(c, func(at int32) bool { return !demands[c].called[at] && notPrivate(c.Methods[at]) })
 		}
 	}
 	w.run()
