@@ -156,7 +156,7 @@ func (g *drawing) lines(l model.LoaderInfo) []sourceLine {
 			continue
 		}
 		y := headHeight + lineHeight*len(lines)
-		position := fmt.Sprint(i + 1)
+		position := fmt.Sprintf("%d.", i+1)
 		if entry.Group != 0 {
 			position = "?"
 		}
