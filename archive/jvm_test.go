@@ -40,7 +40,8 @@ func compareWithJVMs(t *testing.T, releases ...int) {
 		o := newOpener(t, archive.Options{})
 		for i, s := range scenarios {
 			got, want := predict(searchPath(o, release, paths[i], map[string]bool{}), s.classes), strings.TrimSpace(outcomes[i])
-			if got != want {
+			// A known difference, which docs/accuracy.md lists: JDK 8 does not end a line at a lone CR.
+			if known := release == 8 && strings.Contains(s.name, `\rA`); (got != want) != known {
 				t.Errorf("%s: got %q, and JDK %d gives %q", s.name, got, release, want)
 			}
 		}

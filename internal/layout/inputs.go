@@ -261,5 +261,5 @@ func (b *builder) read(a *archive.Archive, name string) []byte {
 		b.fail(a.Name, err)
 		return nil
 	}
-	return data
+	return append([]byte{}, data...) // an empty file is not a missing one
 }

@@ -151,10 +151,12 @@ func TestBadWarsAndHomesAreRefused(t *testing.T) {
 	write(t, Nested("app.war", ownClass(New("p.A"))), Text("empty/README", ""),
 		Nested("xml.war", ownClass(New("p.A")), Text(webXML, "<web-app>\n<servlet></web-app>")),
 		Nested("blank.war", ownClass(New("p.A")), Text(webXML, "\n")),
+		Nested("void.war", ownClass(New("p.A")), Text(webXML, "")),
 		Nested("jar.war", Text("WEB-INF/lib/a.jar", "<html>")))
 	war := []string{"app.war"}
 	wantText(t, refusal(t, inputs("xml.war")), "xml.war!/WEB-INF/web.xml", "line 2")
 	wantText(t, refusal(t, inputs("blank.war")), "blank.war!/WEB-INF/web.xml", "no XML element")
+	wantText(t, refusal(t, inputs("void.war")), "void.war!/WEB-INF/web.xml", "no XML element")
 	wantText(t, refusal(t, inputs("jar.war")), "jar.war!/WEB-INF/lib/a.jar", "HTML")
 	wantText(t, refusal(t, Request{Inputs: war, ContainerHome: "gone"}), "gone is not a directory")
 	wantText(t, refusal(t, Request{Inputs: war, ContainerHome: "empty"}), "cannot tell what is installed in empty")
