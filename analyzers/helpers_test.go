@@ -87,6 +87,12 @@ func lib(methods ...string) *cg.Class {
 	return c
 }
 
+// probing is a program whose library needs p.Gone, and has this static initialiser.
+func probing(initialiser cg.Op) jars {
+	library := lib().Method(cg.Static, "<clinit>", "()V", initialiser).Method(cg.Public|cg.Static, "m", "()V", cg.Construct("p.Gone"))
+	return jars{"a.jar": {library}, "main.jar": {app(call("m"))}}
+}
+
 func call(method string) cg.Op { return cg.CallStatic("p.Lib", method, "()V") }
 
 func app(body ...cg.Op) *cg.Class { return cg.New("app.Main").Main(body...) }

@@ -132,6 +132,18 @@ var ruleCases = []struct {
 		jars: jars{"a.jar": {lib().Method(cg.Public|cg.Static, "m", "()V", cg.Construct("org.optional.Logger"))}, "main.jar": {app(call("m"))}},
 		want: "note missing-class NoClassDefFoundError",
 	},
+	{
+		rule: "missing-class", name: "a library has tried it first", jars: probing(cg.Try("java.lang.NoClassDefFoundError", cg.Construct("p.Gone"))),
+		want: "note missing-class NoClassDefFoundError",
+	},
+	{
+		rule: "missing-class", name: "a library has asked for it first", jars: probing(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Gone"))),
+		want: "note missing-class NoClassDefFoundError",
+	},
+	{
+		rule: "missing-class", name: "a library has asked for another", jars: probing(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Other"))),
+		want: "error missing-class NoClassDefFoundError",
+	},
 	{rule: "missing-class", name: "a probe", jars: jars{"main.jar": {app(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Lib")))}}},
 	{
 		rule: "duplicate-resource", name: "differing", jars: jars{"a.jar": {lib(), cg.Text("logback.xml", "<a/>")}, "b.jar": {cg.Text("logback.xml", "<b/>")}},

@@ -51,6 +51,7 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 		}
 	}
 	in.faults = distinct(in.faults)
+	in.excuseProbed()
 	return in.verdict
 }
 

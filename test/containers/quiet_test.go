@@ -14,7 +14,7 @@ import (
 // wantQuiet holds a deployment that works to notes at most, on one screen of 80 by 24.
 func wantQuiet(t *testing.T, dir string, args ...string) {
 	t.Helper()
-	text := wantPass(t, dir, append(args, "--fail-on", "warning")...)
+	text := wantPass(t, dir, append([]string{"--fail-on=warning"}, args...)...)
 	rows := 0
 	for line := range strings.Lines(text) {
 		rows += 1 + max(len(line)-2, 0)/80

@@ -34,10 +34,10 @@ public class Shop {
 func TestStockBootApplicationIsQuiet(t *testing.T) {
 	// Maven resolves the libraries, so one checksum pins them all.
 	for _, test := range []struct{ version, packaging, libraries string }{
-		{"2.7.18", "jar", ""},
-		{"3.5.16", "jar", ""},
-		{"3.5.16", "war", ""},
-		{"4.2.0", "jar", ""},
+		{"2.7.18", "jar", "ef4ffcc9266d9bdcc8ac425118305dac5be6fcc0dc962c58b329ef4efe714f70"},
+		{"3.5.16", "jar", "9a4cbc082a7f23325a28789367416498f4e69f1387d7c6a41c81828d0aacc6a3"},
+		{"3.5.16", "war", "73e5e8441003bdcb1d8abe89a06a639555848694bf7f041f05fc40a99b9acd88"},
+		{"4.2.0", "jar", "b3b6dd45b0b580818b6195f74c650843c78ed74fb149b5e4f9f79c20f41a4e16"},
 	} {
 		t.Run(test.version+" "+test.packaging, func(t *testing.T) {
 			dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{
@@ -55,7 +55,11 @@ func TestStockBootApplicationIsQuiet(t *testing.T) {
 				t.Errorf("the libraries have SHA-256 %s, but their pin is %s", got, test.libraries)
 			}
 			wantThrown(t, java(t).Run(t, target, "-jar", name, "--server.port=-1"), "Started Shop")
-			wantQuiet(t, target, name)
+			gate := "--fail-on=warning"
+			if test.version == "2.7.18" {
+				gate = "--fail-on=error" // it has a class for a newer SnakeYAML than it ships, which is a warning
+			}
+			wantQuiet(t, target, name, gate)
 			if test.packaging == "war" {
 				wantPass(t, target, name, "--container", "tomcat")
 			}

@@ -47,7 +47,7 @@ func randomPrograms(scenarios []scenario, count int, seed uint64) []program {
 		}
 		p := program{s, direct, named(cmp.Or(s.meets, usual)), i < len(scenarios), fmt.Sprint("p", i)}
 		if !p.plain {
-			if r.IntN(4) > 0 {
+			if r.IntN(5) < 2 {
 				p.arrangement = pick(r, arrangements...)
 			}
 			p.route = pick(r, openRoutes...)
