@@ -144,6 +144,14 @@ var ruleCases = []struct {
 		rule: "missing-class", name: "a library has asked for another", jars: probing(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Other"))),
 		want: "error missing-class NoClassDefFoundError",
 	},
+	{
+		rule: "missing-class", name: "behind a probe that fails", want: "note missing-class NoClassDefFoundError",
+		jars: jars{"main.jar": {app(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Other"), call("m")))}},
+	},
+	{
+		rule: "missing-class", name: "behind a probe that succeeds", want: "error missing-class NoClassDefFoundError",
+		jars: jars{"main.jar": {app(cg.Try("java.lang.ClassNotFoundException", cg.ForName("app.Main"), call("m")))}},
+	},
 	{rule: "missing-class", name: "a probe", jars: jars{"main.jar": {app(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Lib")))}}},
 	{
 		rule: "duplicate-resource", name: "differing", jars: jars{"a.jar": {lib(), cg.Text("logback.xml", "<a/>")}, "b.jar": {cg.Text("logback.xml", "<b/>")}},

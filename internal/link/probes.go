@@ -6,10 +6,10 @@ import (
 	"github.com/cldoctor/cldoctor/internal/code"
 )
 
-// excuseProbed takes a library's use of something for guarded if its initialiser has
+// excuseProbed takes a class's use of something for guarded if its initialiser has
 // tried that very thing under a handler. The result is kept in a flag, which is not followed.
 func (in *inspection) excuseProbed() {
-	if len(in.faults) == 0 || in.from.own() {
+	if len(in.faults) == 0 {
 		return
 	}
 	at := in.from.method(selector{initialiser, noArguments})
@@ -29,4 +29,21 @@ func (in *inspection) excuseProbed() {
 			f.Reason = in.from.name.Binary() + " tests for it when it is initialised"
 		}
 	}
+}
+
+// handlers follows the uses of one method in their order.
+type handlers struct{ probeFailed bool }
+
+// around returns what is caught at a use. Where Class.forName has failed, the rest of
+// its try block does not run, so a class that is missing there is as good as caught.
+func (h *handlers) around(s *scope, use code.Use) code.Caught {
+	switch {
+	case use.Caught&code.ClassNotFound == 0:
+		h.probeFailed = false
+	case h.probeFailed:
+		return use.Caught | code.NoClassDefFound
+	case use.Op == code.ForName && use.Mode&code.ByCaller != 0:
+		h.probeFailed = !s.resolve(use.Ref).class.found.Found()
+	}
+	return use.Caught
 }

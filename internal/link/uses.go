@@ -43,8 +43,9 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 	for at := range c.Methods {
 		in.at = int32(at)
 		uses := c.Code.UsesOf(at)
+		var h handlers
 		for i, use := range uses {
-			if !in.isSound(use) {
+			if use.Caught = h.around(&in.scope, use); !in.isSound(use) {
 				in.use = use
 				in.checkUse(uses, i)
 			}

@@ -168,8 +168,9 @@ var newInstance = symbol.Of("newInstance")
 func (w *walk) visitMethod(from *step) {
 	s := w.scope(from.of.class)
 	uses := s.from.Code.UsesOf(int(from.at))
+	var h handlers
 	for _, use := range uses {
-		escapes, ref := from.escapes&^use.Caught, s.refs[use.Ref]
+		escapes, ref := from.escapes&^h.around(&s, use), s.refs[use.Ref]
 		switch use.Op {
 		case code.Assign, code.Receive, code.Catch:
 			w.touched.Add(ref.Class)
