@@ -48,6 +48,7 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 	if !p.SkipCode {
 		p.wantReferences()
 		p.internWanted()
+		p.resolveMembers(p.builder)
 	}
 	c.Access = model.Access(in.u2())
 	c.Name = p.class(in.u2())

@@ -48,6 +48,8 @@ type constants struct {
 
 	batch  symbol.Batch
 	wanted []uint16
+	refs   []code.Ref
+	ids    []code.RefID
 }
 
 func (p *constants) fail(format string, args ...any) {
@@ -157,6 +159,36 @@ func (p *constants) wantReferences() {
 func (p *constants) internWanted() {
 	for i, name := range p.batch.Intern() {
 		p.entries[p.wanted[i]].known = uint32(name)
+	}
+	p.wanted = p.wanted[:0]
+}
+
+// resolveMembers does the work of member for every sound entry at once, which is faster.
+func (p *constants) resolveMembers(b *code.Builder) {
+	p.refs = p.refs[:0]
+	known := func(index int) symbol.Name {
+		if p.tag(index) != tagUtf8 {
+			return 0
+		}
+		return symbol.Name(p.entries[index].known)
+	}
+	for i, entry := range p.entries {
+		if entry.tag < tagField || entry.tag > tagInterfaceMethod {
+			continue
+		}
+		owner, member := u2(p.data[entry.offset:]), u2(p.data[entry.offset+2:])
+		if p.tag(owner) != tagClass || p.tag(member) != tagNameAndType {
+			continue
+		}
+		names := p.data[p.entries[member].offset:]
+		ref := code.Ref{Class: known(u2(p.data[p.entries[owner].offset:])), Name: known(u2(names)), Desc: known(u2(names[2:]))}
+		if ref.Class != 0 && ref.Name != 0 && ref.Desc != 0 {
+			p.refs, p.wanted = append(p.refs, ref), append(p.wanted, uint16(i))
+		}
+	}
+	p.ids = b.Refs(p.ids[:0], p.refs)
+	for i, id := range p.ids {
+		p.entries[p.wanted[i]].known = uint32(id) + 1
 	}
 	p.wanted = p.wanted[:0]
 }

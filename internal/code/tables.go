@@ -26,6 +26,8 @@ type tables struct {
 	// The newest blocks that Signatures and their Params are cut from.
 	parsed []Signature
 	slots  []Slot
+	// touched keeps the compiler from dropping loads that only warm the cache.
+	touched uint32
 }
 
 var spareTables = sync.Pool{New: func() any { return new(tables) }}
@@ -61,6 +63,30 @@ func (b *Builder) Ref(ref Ref) RefID {
 		*id = b.NewRef(ref)
 	}
 	return *id
+}
+
+// Refs is Ref for all the members that a class names, and appends to ids. The tables are
+// larger than the processor's cache; taking each step for all lets the misses overlap.
+func (b *Builder) Refs(ids []RefID, refs []Ref) []RefID {
+	var touched uint32
+	if entries := b.ids.entries; len(entries) > 0 {
+		for _, ref := range refs {
+			touched += entries[int(ref.hash())&(len(entries)-1)].hash
+		}
+	}
+	for _, ref := range refs {
+		ids = append(ids, b.Ref(ref))
+	}
+	for _, id := range ids {
+		touched += b.states[id].lastUse
+	}
+	for _, id := range ids {
+		if sig := b.states[id].signature; sig != nil {
+			touched += uint32(len(sig.Params))
+		}
+	}
+	b.touched = touched
+	return ids
 }
 
 // NewRef is Ref for a parser that knows that the Pool does not have it.
