@@ -101,9 +101,9 @@ func isClassFile(name string) bool { return strings.HasSuffix(name, ".class") }
 // Has reports whether there is an entry of exactly this name.
 func (a *Archive) Has(name string) bool { return a.find(name) != nil }
 
-// Repeated returns a name that two entries have; empty if there is none. The
+// repeatedName returns a name that two entries have; empty if there is none. The
 // JVM takes the last of them, and Android refuses the archive.
-func (a *Archive) Repeated() string {
+func (a *Archive) repeatedName() string {
 	seen := make(map[string]bool, len(a.entries))
 	for i := range a.entries {
 		name := a.entries[i].Name

@@ -117,7 +117,7 @@ func (a *Archive) multidex(resources *Archive, inBundle bool) []*model.Source {
 	if len(asked)+len(beyondGap)+len(misnamed) == 0 {
 		return a.withoutDex()
 	}
-	if repeated := a.Repeated(); repeated != "" {
+	if repeated := a.repeatedName(); repeated != "" {
 		message := fmt.Sprintf("Android cannot open %s, because it has two entries named %s", a.Name, repeated)
 		s := a.lostDex(a.Name, a.openDexEntries(asked), unloadable("repeated entry", message, "pack it again with each name once", nil))
 		if a.Has("AndroidManifest.xml") {
