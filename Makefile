@@ -1,9 +1,8 @@
 # docs/development.md describes these targets. A file in mk/ may add its own, and
-# may extend APT_PACKAGES (what tests need), LINTS and TESTS (further targets).
+# may extend APT_PACKAGES (what tests need) and LINTS (further targets).
 
 APT_PACKAGES := aapt android-framework-res dexdump libsmali-java tomcat10-common
 LINTS := lint-go lint-shell lint-actions
-TESTS :=
 
 TEST_FLAGS ?=
 FUZZTIME ?= 20s
@@ -22,8 +21,10 @@ build:
 
 include $(wildcard mk/*.mk)
 
-test: test-tools $(TESTS)
-	go test -tags oracle -timeout 30m $(TEST_FLAGS) ./...
+# The packages under test/ only start other programs, so the race detector would just slow them.
+test: test-tools
+	go test -tags oracle -timeout 30m $(TEST_FLAGS) $$(go list ./... | grep -v /cldoctor/test/)
+	go test -tags oracle -timeout 30m $(filter-out -race,$(TEST_FLAGS)) ./test/...
 
 # One package at a time: several start JVMs that need gigabytes.
 field: test-tools
