@@ -80,7 +80,7 @@ func (b *Builder) EndMethod() {
 func (b *Builder) EndClass() *Body {
 	var body *Body
 	if len(b.uses) > 0 {
-		body = &Body{b.pool, slices.Clone(b.uses), slices.Clone(b.ends), slices.Clone(b.flows)}
+		body = &Body{b.pool, slices.Clone(b.uses), slices.Clone(b.ends), append([]Flow(nil), b.flows...)}
 	}
 	b.earlierUses += uint32(len(b.uses))
 	b.methodStart = b.earlierUses
