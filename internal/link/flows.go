@@ -225,4 +225,3 @@ func (w *flows) objectsIn(start slot) (objects []object) {
 	}
 	return objects
 }
-
