@@ -261,5 +261,8 @@ func (b *builder) read(a *archive.Archive, name string) []byte {
 		b.fail(a.Name, err)
 		return nil
 	}
-	return append([]byte{}, data...) // an empty file is not a missing one
+	if data == nil {
+		return []byte{} // an empty file is not a missing one
+	}
+	return data
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/classfile"
 	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -36,8 +37,7 @@ func (r *resolver) checkPackages(modules []*module) {
 	}
 	var splits []*split
 	prohibited := map[*module][]model.Name{}
-	byText := func(a, b model.Name) int { return strings.Compare(a.String(), b.String()) }
-	for _, pkg := range slices.SortedFunc(maps.Keys(holders), byText) {
+	for _, pkg := range slices.SortedFunc(maps.Keys(holders), symbol.Compare) {
 		inJDK, _ := r.plan.graph.Platform.Package(pkg)
 		if inJDK.Module == "" && len(holders[pkg]) == 1 {
 			if m := holders[pkg][0]; strings.HasPrefix(pkg.Binary()+".", "java.") {

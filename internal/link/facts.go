@@ -18,7 +18,7 @@ type facts struct {
 	subtypes    symbol.Table[[]model.Name]
 
 	ownNames   func() *symbol.Set
-	pools      func() []*pooled
+	pools      func() []pooled
 	dependants func() map[model.Name][]model.Name
 	services   func() map[model.Name][]serviceFile
 	protected  func() []sharedPackage
@@ -89,8 +89,8 @@ func (k *Linker) eachCopy(visit func(holder)) {
 	}
 }
 
-func (k *Linker) indexPools() []*pooled {
-	var pools []*pooled
+func (k *Linker) indexPools() []pooled {
+	var pools []pooled
 	positions := map[poolKey]int{}
 	k.eachCopy(func(h holder) {
 		if h.class.Code == nil {
@@ -100,7 +100,7 @@ func (k *Linker) indexPools() []*pooled {
 		at, known := positions[key]
 		if !known {
 			at, positions[key] = len(pools), len(pools)
-			pools = append(pools, &pooled{pool: h.class.Code.Pool})
+			pools = append(pools, pooled{pool: h.class.Code.Pool})
 		}
 		pools[at].holders = append(pools[at].holders, h)
 	})

@@ -91,11 +91,12 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) (revised *Survey, inspect
 			continue
 		}
 		id, verdicts := spaceID(id), verdicts{}
-		maps.Copy(verdicts, revised.verdicts[id])
-		if revised.verdicts[id] = verdicts; space.loader == nil {
-			clear(verdicts)
+		earlier := revised.verdicts[id]
+		revised.verdicts[id] = verdicts
+		if space.loader == nil {
 			continue
 		}
+		maps.Copy(verdicts, earlier)
 		for name, v := range verdicts {
 			if v.volatile || k.dirty.Has(name) {
 				inspected[classKey{id, name}] = true
