@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/cldoctor/cldoctor/analyzers"
-	"github.com/cldoctor/cldoctor/internal/baseline"
-	"github.com/cldoctor/cldoctor/internal/buildfile"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/gate/baseline"
+	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/baseline"
-	"github.com/cldoctor/cldoctor/internal/textfile"
+	"github.com/cldoctor/cldoctor/internal/gate/baseline"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

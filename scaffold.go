@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/cldoctor/cldoctor/internal/layout"
+	"github.com/cldoctor/cldoctor/internal/deploy/jvm"
 )
 
 // ConfigFile returns a commented cldoctor.toml, to be kept in dir, with which
@@ -20,5 +20,5 @@ func (s *Scan) ConfigFile(ctx context.Context, dir string) (string, error) {
 	}
 	request := s.request()
 	request.LookupsOnly = true
-	return layout.Scaffold(ctx, request, dir)
+	return jvm.Scaffold(ctx, request, dir)
 }

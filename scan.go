@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/cldoctor/cldoctor/archive"
-	"github.com/cldoctor/cldoctor/internal/baseline"
-	"github.com/cldoctor/cldoctor/internal/buildfile"
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/internal/layout"
+	"github.com/cldoctor/cldoctor/internal/deploy/jvm"
+	"github.com/cldoctor/cldoctor/internal/gate/baseline"
+	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -40,7 +40,7 @@ func Open(ctx context.Context, options Options) (*Scan, error) {
 		Progress: func(done, total int) { s.progress(Reading, done, total) },
 	})
 	var err error
-	s.Deployables, s.problems, err = layout.Build(ctx, s.request())
+	s.Deployables, s.problems, err = jvm.Build(ctx, s.request())
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		s.Close()
 		return nil, err
@@ -48,9 +48,9 @@ func Open(ctx context.Context, options Options) (*Scan, error) {
 	return s, nil
 }
 
-func (s *Scan) request() layout.Request {
+func (s *Scan) request() jvm.Request {
 	options := s.options
-	return layout.Request{
+	return jvm.Request{
 		Opener: s.opener, Config: s.config, BuildInfo: s.buildInfo,
 		Inputs: options.Inputs, ClassPath: options.ClassPath, ModulePath: options.ModulePath,
 		JDK: options.JDK, Release: options.Release, AndroidAPI: options.AndroidAPI,

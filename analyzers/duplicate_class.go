@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 

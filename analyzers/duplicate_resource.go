@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/prose"
-	"github.com/cldoctor/cldoctor/internal/textfile"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/link"
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 

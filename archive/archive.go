@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cldoctor/cldoctor/internal/classfile"
-	"github.com/cldoctor/cldoctor/internal/inflate"
-	"github.com/cldoctor/cldoctor/internal/jarsign"
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/format/inflate"
+	"github.com/cldoctor/cldoctor/internal/format/jarsign"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/model"
 )
 

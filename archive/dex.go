@@ -10,7 +10,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/cldoctor/cldoctor/internal/dex"
+	"github.com/cldoctor/cldoctor/internal/format/dex"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/cldoctor/cldoctor/internal/dex"
+	"github.com/cldoctor/cldoctor/internal/format/dex"
 	"github.com/cldoctor/cldoctor/model"
 )
 

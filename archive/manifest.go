@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/manifest"
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/manifest"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 )
 
 const manifestName = "META-INF/MANIFEST.MF"

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 )
 
 func (o *Opener) openPath(path string) (*Archive, error) {

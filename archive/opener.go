@@ -19,7 +19,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/cldoctor/cldoctor/internal/classcache"
+	"github.com/cldoctor/cldoctor/internal/cache"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -39,10 +39,10 @@ type Opener struct {
 	ctx      context.Context
 	options  Options
 	files    filePool
-	cache    func() *classcache.Cache // which gives nil if there is none
+	cache    func() *cache.Cache // which gives nil if there is none
 	archives memo[string, opened]
 	// nestedClasses has what was parsed from nested archives, by its content.
-	nestedClasses memo[classcache.Key, []*model.Class]
+	nestedClasses memo[cache.Key, []*model.Class]
 
 	mu       sync.Mutex
 	problems map[string]string
@@ -59,13 +59,13 @@ func NewOpener(ctx context.Context, options Options) *Opener {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	options.Jobs, options.Limits = min(options.Jobs, mostJobs), options.Limits.withDefaults()
-	cache := sync.OnceValue(func() *classcache.Cache {
+	store := sync.OnceValue(func() *cache.Cache {
 		if options.CacheDir == "" {
 			return nil
 		}
-		return classcache.Open(options.CacheDir, classcache.DefaultSize)
+		return cache.Open(options.CacheDir, cache.DefaultSize)
 	})
-	return &Opener{ctx: ctx, options: options, cache: cache, problems: map[string]string{}}
+	return &Opener{ctx: ctx, options: options, cache: store, problems: map[string]string{}}
 }
 
 // Open opens a zip, a dex file or a directory, recognised by content. Its

@@ -8,8 +8,8 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/cldoctor/cldoctor/internal/classcache"
-	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/cache"
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -101,10 +101,10 @@ func (b batch) load() {
 }
 
 // obtain publishes the classes, from the cache or by parsing, and returns them.
-func (b batch) obtain(r *reader, cache *classcache.Cache, key classcache.Key, keyed bool) []*model.Class {
-	cacheable := keyed && cache != nil
+func (b batch) obtain(r *reader, store *cache.Cache, key cache.Key, keyed bool) []*model.Class {
+	cacheable := keyed && store != nil
 	if cacheable {
-		if classes := cache.Get(key); b.adopt(classes) {
+		if classes := store.Get(key); b.adopt(classes) {
 			return classes
 		}
 	}
@@ -120,7 +120,7 @@ func (b batch) obtain(r *reader, cache *classcache.Cache, key classcache.Key, ke
 		_, _ = b.publish(b.start+i, classes[i], errs[i])
 	}
 	if b.unchanged() && cacheable {
-		cache.Put(key, classes)
+		store.Put(key, classes)
 	}
 	return classes
 }
@@ -137,20 +137,20 @@ func (b batch) unchanged() bool {
 
 // key hashes all that the parser's output depends on. Loose class files are not
 // cached: they change with every build, and opening them is most of their cost.
-func (b batch) key(cache *classcache.Cache, r *reader) (classcache.Key, bool) {
-	if cache == nil && b.archive.depth == 0 || b.archive.root != "" {
-		return classcache.Key{}, false
+func (b batch) key(store *cache.Cache, r *reader) (cache.Key, bool) {
+	if store == nil && b.archive.depth == 0 || b.archive.root != "" {
+		return cache.Key{}, false
 	}
-	h := cache.NewHash()
+	h := store.NewHash()
 	var header []byte
 	for i := b.start; i < b.start+b.size; i++ {
 		e := b.entry(i)
 		if e.Encrypted || b.archive.checkReadable(e) != nil {
-			return classcache.Key{}, false
+			return cache.Key{}, false
 		}
 		packed, err := r.packed(b.archive, e)
 		if err != nil {
-			return classcache.Key{}, false
+			return cache.Key{}, false
 		}
 		name := b.source.Classes[i].String()
 		header = header[:0]

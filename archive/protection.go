@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/jarsign"
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/jarsign"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/cldoctor/cldoctor/internal/inflate"
-	"github.com/cldoctor/cldoctor/internal/zipdir"
+	"github.com/cldoctor/cldoctor/internal/format/inflate"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/cldoctor/cldoctor/internal/textfile"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

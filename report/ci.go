@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/jsonout"
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/jsonout"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/cldoctor/cldoctor/internal/jsonout"
+	"github.com/cldoctor/cldoctor/internal/text/jsonout"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cldoctor/cldoctor/internal/crash"
-	"github.com/cldoctor/cldoctor/internal/jsonout"
-	"github.com/cldoctor/cldoctor/internal/textfile"
+	"github.com/cldoctor/cldoctor/internal/cli/crash"
+	"github.com/cldoctor/cldoctor/internal/text/jsonout"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 	"github.com/cldoctor/cldoctor/report"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 )
 
 // writeUsage is cobra's usage text, with flags under the headings of their groups.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cldoctor/cldoctor"
-	"github.com/cldoctor/cldoctor/internal/inspect"
+	"github.com/cldoctor/cldoctor/internal/cli/inspect"
 )
 
 // answerFlags say how a command that judges nothing writes its answer.

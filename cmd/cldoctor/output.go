@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cldoctor/cldoctor/internal/atomicfile"
+	"github.com/cldoctor/cldoctor/internal/text/atomicfile"
 	"github.com/cldoctor/cldoctor/model"
 	"github.com/cldoctor/cldoctor/report"
 )

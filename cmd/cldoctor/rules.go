@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cldoctor/cldoctor/analyzers"
+	"github.com/cldoctor/cldoctor/internal/cli/inspect"
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/internal/inspect"
-	"github.com/cldoctor/cldoctor/internal/jsonout"
+	"github.com/cldoctor/cldoctor/internal/text/jsonout"
 	"github.com/cldoctor/cldoctor/model"
 )
 

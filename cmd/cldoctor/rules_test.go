@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/cldoctor/cldoctor/internal/inspect"
+	"github.com/cldoctor/cldoctor/internal/cli/inspect"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 )
 

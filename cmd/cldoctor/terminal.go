@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cldoctor/cldoctor"
-	"github.com/cldoctor/cldoctor/internal/prose"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 )
 
 // terminal is what is known about the far end of a stream.

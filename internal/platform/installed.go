@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )

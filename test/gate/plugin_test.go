@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cldoctor/cldoctor/internal/buildfile"
+	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/classfile"
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

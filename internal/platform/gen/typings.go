@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/platform"
-	"github.com/cldoctor/cldoctor/internal/textfile"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
 

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cldoctor/cldoctor/internal/atomicfile"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
+	"github.com/cldoctor/cldoctor/internal/text/atomicfile"
 )
 
 const (

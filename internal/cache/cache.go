@@ -1,0 +1,205 @@
+// Package cache keeps parsed classes on disk between runs.
+//
+// An entry is named by a hash of the bytes that were parsed and of the program
+// that parsed them, so it is never stale and needs no lock: writers race to
+// rename equal files into place. Nothing here fails. An entry that is missing,
+// damaged or cannot be written only means parsing again.
+package cache
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const (
+	// DefaultSize is the most that a cache holds, in bytes.
+	DefaultSize = 512 << 20
+
+	// Entries are spread over folders, so that a run which writes little lists little.
+	// With more of them, one large application could overfill a folder by chance.
+	folders = 4
+	// leastCharge is what the smallest entry counts for, which bounds their number.
+	leastCharge = 32 << 10
+	// An entry's time is when it was last used, give or take this much.
+	useResolution = time.Hour
+	checksumSize  = 4
+	partialSuffix = ".partial"
+)
+
+// Key names an entry.
+type Key [32]byte
+
+func (k Key) folder() byte { return k[0] / (256 / folders) }
+
+// Cache is a directory of entries. It is safe for concurrent use, by many processes.
+type Cache struct {
+	dir        string
+	folderSize int64
+	program    []byte
+	written    [folders]atomic.Bool
+	readOnly   atomic.Bool
+}
+
+// Open returns the cache of at most size bytes under dir, which need not exist
+// yet. It is nil if the running program cannot be identified.
+func Open(dir string, size int64) *Cache {
+	program := programIdentity()
+	if program == nil {
+		return nil
+	}
+	return &Cache{dir: filepath.Join(dir, "classes"), folderSize: size / folders, program: program}
+}
+
+// programIdentity changes whenever the parser or the layout of its output could.
+var programIdentity = sync.OnceValue(func() []byte {
+	path := "/proc/self/exe" // which stays right when the file is replaced
+	if _, err := os.Stat(path); err != nil {
+		path, _ = os.Executable()
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	// The linker puts the build ID, a hash of the whole program, near its start.
+	head := make([]byte, 32<<10)
+	if _, err := io.ReadFull(file, head); err != nil {
+		return nil
+	}
+	h := blake3.New()
+	_, _ = h.Write(head)
+	if !bytes.Contains(head, []byte("\x04\x00\x00\x00Go\x00\x00")) && !bytes.Contains(head, []byte("Go build ID: \"")) {
+		if _, err := io.Copy(h, file); err != nil {
+			return nil
+		}
+	}
+	return h.Sum(nil)
+})
+
+// Hash makes the Key for what is written to it.
+type Hash struct{ *blake3.Hasher }
+
+// NewHash starts a Key. That of a nil Cache is good within one run.
+func (c *Cache) NewHash() Hash {
+	h := blake3.New()
+	if c != nil {
+		_, _ = h.Write(c.program)
+	}
+	return Hash{h}
+}
+
+// Key returns the key for what was written.
+func (h Hash) Key() Key { return Key(h.Sum(nil)) }
+
+func (c *Cache) folder(index byte) string { return filepath.Join(c.dir, fmt.Sprintf("%x", index)) }
+
+func (c *Cache) path(key Key) string {
+	return filepath.Join(c.folder(key.folder()), hex.EncodeToString(key[:]))
+}
+
+// checksum covers the key, so that a file under another's name is damaged too.
+func checksum(key Key, payload []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(key[:]), crc32.IEEETable, payload)
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Get returns the classes that were put under the key; nil if there is no sound entry.
+func (c *Cache) Get(key Key) []*model.Class {
+	path := c.path(key)
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() < checksumSize || info.Size() > c.folderSize {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
+	if _, err := io.ReadFull(file, *buffer); err != nil {
+		return nil
+	}
+	payload, sum := (*buffer)[:len(*buffer)-checksumSize], (*buffer)[len(*buffer)-checksumSize:]
+	if binary.LittleEndian.Uint32(sum) != checksum(key, payload) {
+		return nil
+	}
+	if now := time.Now(); now.Sub(info.ModTime()) > useResolution {
+		_ = os.Chtimes(path, now, now)
+	}
+	return decode(payload)
+}
+
+// Put stores the classes of one parser, among which nil stands for one that failed.
+func (c *Cache) Put(key Key, classes []*model.Class) {
+	if c.readOnly.Load() {
+		return
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	payload := encode((*buffer)[:0], classes)
+	*buffer = binary.LittleEndian.AppendUint32(payload, checksum(key, payload))
+	if int64(len(*buffer)) > c.folderSize {
+		return
+	}
+	path := c.path(key)
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	file, err := os.CreateTemp(filepath.Dir(path), "*"+partialSuffix)
+	if err != nil {
+		c.readOnly.Store(true)
+		return
+	}
+	c.written[key.folder()].Store(true)
+	// No sync: if the machine stops, the checksum tells.
+	_, err = file.Write(*buffer)
+	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
+		_ = os.Remove(file.Name())
+	}
+}
+
+// Trim brings the folders that were written to back within their size, by
+// deleting the entries that were used longest ago, and what killed runs left.
+func (c *Cache) Trim() {
+	for i := range c.written {
+		if c.written[i].Swap(false) {
+			c.trim(c.folder(byte(i)))
+		}
+	}
+}
+
+func (c *Cache) trim(folder string) {
+	entries, _ := os.ReadDir(folder)
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var total int64
+	for _, file := range files {
+		total += max(file.Size(), leastCharge)
+		abandoned := strings.HasSuffix(file.Name(), partialSuffix) && time.Since(file.ModTime()) > useResolution
+		if total > c.folderSize || abandoned {
+			_ = os.Remove(filepath.Join(folder, file.Name()))
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package cache
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// parsed returns two classes around one that failed.
+func parsed(t testing.TB) []*model.Class {
+	parser := classfile.NewParser()
+	first, err := parser.Parse(classgen.New("p.A").Release(17).Implements("p.Api").Annotated("p.Mark").Permits("p.B").
+		Field(classgen.Public, "f", "I").
+		Method(classgen.Static, "cast", "(Ljava/lang/Object;)V", classgen.Load(0), classgen.Cast("p.B"), classgen.Pop()).
+		Main(classgen.Try("java.lang.LinkageError", classgen.CallVirtual("p.B", "m", "()V"))).Bytes())
+	check(t, err)
+	last, err := parser.Parse(classgen.New("p.B").Extends("p.A").Constructor().Bytes())
+	check(t, err)
+	return []*model.Class{first, nil, last}
+}
+
+// same compares encodings, in which an empty list equals a nil one.
+func same(a, b []*model.Class) bool {
+	return len(a) == len(b) && bytes.Equal(encode(nil, a), encode(nil, b))
+}
+
+func TestKeepsEveryFact(t *testing.T) {
+	cache, classes := Open(t.TempDir(), DefaultSize), parsed(t)
+	cache.Put(Key{1}, classes)
+	got := cache.Get(Key{1})
+	if len(got) != 3 || got[1] != nil || !reflect.DeepEqual(got[0], classes[0]) {
+		t.Errorf("got %+v", got)
+	}
+	if cache.Get(Key{2}) != nil {
+		t.Error("another key has an entry")
+	}
+}
+
+func TestADamagedEntryIsAMiss(t *testing.T) {
+	cache, key := Open(t.TempDir(), DefaultSize), Key{1}
+	cache.Put(key, parsed(t))
+	sound, err := os.ReadFile(cache.path(key))
+	check(t, err)
+	for at := 0; at < len(sound); at += 7 {
+		flipped := bytes.Clone(sound)
+		flipped[at] ^= 1
+		for _, damaged := range [][]byte{flipped, sound[:at]} {
+			check(t, os.WriteFile(cache.path(key), damaged, 0o600))
+			if cache.Get(key) != nil {
+				t.Fatalf("damage at byte %d went unnoticed", at)
+			}
+		}
+	}
+	if cache.Put(key, parsed(t)); cache.Get(key) == nil {
+		t.Error("the entry was not rebuilt")
+	}
+}
+
+func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
+	dir, classes := t.TempDir(), parsed(t)
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			cache := Open(dir, DefaultSize)
+			for range 20 {
+				if cache.Put(Key{1}, classes); !same(cache.Get(Key{1}), classes) {
+					t.Error("the entry is missing or differs")
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
+	cache, classes := Open(t.TempDir(), 2*leastCharge*folders), parsed(t)
+	for i := range byte(4) {
+		cache.Put(Key{i}, classes)
+		written := time.Now().Add(time.Duration(int(i)-10) * useResolution)
+		check(t, os.Chtimes(cache.path(Key{i}), written, written))
+	}
+	cache.Get(Key{0})
+	cache.Trim()
+	for i, want := range []bool{true, false, false, true} {
+		if kept := cache.Get(Key{byte(i)}) != nil; kept != want {
+			t.Errorf("entry %d: kept is %t", i, kept)
+		}
+	}
+}
+
+func TestAFolderThatCannotBeMadeOnlyCostsTime(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(file, nil, fs.ModePerm))
+	cache := Open(file, DefaultSize)
+	cache.Put(Key{1}, parsed(t))
+	if cache.Trim(); cache.Get(Key{1}) != nil {
+		t.Error("an entry came from nowhere")
+	}
+}
+
+// The checksum would stop nearly every input, so this feeds the decoder itself.
+func FuzzDecode(f *testing.F) {
+	f.Add(encode(nil, parsed(f)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, class := range decode(data) {
+			if class == nil {
+				continue
+			}
+			for i := range class.Methods {
+				for _, use := range class.Code.UsesOf(i) {
+					if ref := class.Code.Pool.Refs[use.Ref]; len(ref.Class.String()) > len(data) {
+						t.Fatalf("%s is not from this entry", ref.Class)
+					}
+				}
+			}
+		}
+	})
+}

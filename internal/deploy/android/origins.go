@@ -1,0 +1,142 @@
+package android
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/format/protomsg"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// origins finds the library behind a class. A dex file does not record it.
+type origins struct {
+	// inputs are the jars and AARs that were given too, which settle the matter.
+	inputs []*model.Source
+	// usual has lines of PREFIX=GROUP:ARTIFACT.
+	usual  []string
+	listed map[*archive.Archive][]model.Coordinates
+}
+
+// origin is a library's name, or empty.
+type origin struct {
+	name string
+	// guessedFrom is the package, if nothing else speaks for the name.
+	guessedFrom string
+}
+
+func (o origin) certain() bool { return o.name != "" && o.guessedFrom == "" }
+
+// of takes the original name of a class. The APK may be nil.
+func (o *origins) of(k *apk, class string) origin {
+	for _, s := range o.inputs {
+		if _, found := s.Find(model.ClassName(class)); found {
+			return origin{name: cmp.Or(s.Coordinates.String(), s.Name)}
+		}
+	}
+	listed, usual := o.listedIn(k), origin{}
+	for _, line := range o.usual {
+		prefix, library, _ := strings.Cut(line, "=")
+		if !strings.HasPrefix(class, prefix) {
+			continue
+		}
+		if i := slices.IndexFunc(listed, func(c model.Coordinates) bool { return c.Group+":"+c.Artifact == library }); i >= 0 {
+			return origin{name: listed[i].String()}
+		}
+		usual = cmp.Or(usual, origin{library, strings.TrimSuffix(prefix, ".")})
+	}
+	if best := bestMatch(listed, packageOf(class)); best != "" {
+		return origin{name: best}
+	}
+	return usual
+}
+
+const bundledDependencies = "BUNDLE-METADATA/com.android.tools.build.libraries/dependencies.pb"
+
+// listedIn returns the libraries that the build has left a trace of. It only
+// improves the advice, so what cannot be read is passed over.
+func (o *origins) listedIn(k *apk) []model.Coordinates {
+	if k == nil {
+		return nil
+	}
+	listed, known := o.listed[k.files]
+	if known {
+		return listed
+	}
+	if data, err := k.input.Read(bundledDependencies); err == nil {
+		listed = parseDependencies(data)
+	}
+	for e := range k.files.Entries() {
+		// A module of a bundle keeps under root/ what an APK has at the top.
+		if c, isTrace := traceOf(k.files, e.Name, strings.TrimPrefix(e.Name, "root/")); isTrace &&
+			!slices.ContainsFunc(listed, func(other model.Coordinates) bool { return other.Artifact == c.Artifact }) {
+			listed = append(listed, c)
+		}
+	}
+	o.listed[k.files] = listed
+	return listed
+}
+
+// parseDependencies reads bundletool's AppDependencies message.
+func parseDependencies(data []byte) []model.Coordinates {
+	const library, mavenLibrary, group, artifact, version = 1, 1, 1, 2, 5
+	var listed []model.Coordinates
+	for l := range protomsg.Parse(data).Messages(library) {
+		if m := l.Message(mavenLibrary); m.Has(artifact) {
+			listed = append(listed, model.Coordinates{Group: m.Text(group), Artifact: m.Text(artifact), Version: m.Text(version)})
+		}
+	}
+	return listed
+}
+
+// traceOf reads META-INF/GROUP_ARTIFACT.version and META-INF/maven/GROUP/ARTIFACT/pom.properties.
+func traceOf(a *archive.Archive, entry, name string) (c model.Coordinates, isTrace bool) {
+	parts := strings.Split(name, "/")
+	versionKey := ""
+	switch {
+	case parts[0] != "META-INF":
+		return c, false
+	case len(parts) == 2 && path.Ext(name) == ".version":
+		c.Group, c.Artifact, _ = strings.Cut(strings.TrimSuffix(parts[1], ".version"), "_")
+	case len(parts) == 5 && parts[1] == "maven" && parts[4] == "pom.properties":
+		c.Group, c.Artifact, versionKey = parts[2], parts[3], "version="
+	}
+	if c.Artifact == "" || versionKey == "" && !strings.Contains(c.Group, ".") {
+		return c, false
+	}
+	data, _ := a.Read(entry)
+	for _, word := range strings.Fields(string(data)) {
+		if version, found := strings.CutPrefix(word, versionKey); found && version != "" && '0' <= version[0] && version[0] <= '9' {
+			c.Version = version
+			break
+		}
+	}
+	return c, true
+}
+
+// bestMatch returns the one library whose coordinates spell the package; empty if there is none, or a tie.
+func bestMatch(listed []model.Coordinates, pkg string) string {
+	segments := strings.Split(pkg, ".")
+	best, highest := "", 0
+	for _, c := range listed {
+		group := strings.ReplaceAll(c.Group, "-", ".") + "."
+		if !strings.Contains("."+pkg+".", "."+group) && !strings.HasSuffix(group, "."+segments[0]+".") {
+			continue
+		}
+		// A word that the package has outweighs any number that it lacks.
+		score := 0
+		for word := range strings.FieldsFuncSeq(c.Artifact, func(r rune) bool { return r == '-' || r == '.' }) {
+			if score--; slices.ContainsFunc(segments, func(segment string) bool { return strings.TrimRight(segment, "0123456789") == word || segment == word }) {
+				score += 100
+			}
+		}
+		if score > highest {
+			best, highest = c.String(), score
+		} else if score == highest {
+			best = ""
+		}
+	}
+	return best
+}

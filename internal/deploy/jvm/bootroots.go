@@ -1,0 +1,53 @@
+package jvm
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// addBootRoots adds the application's main class and what its libraries register.
+func (b *builder) addBootRoots(p *plan, boot *bootLayout) {
+	const startClass = "Start-Class"
+	if class := strings.TrimSpace(boot.Attribute(startClass)); class != "" && !p.addEntry(class, startClass) {
+		p.root(class, boot.loader.Loader, model.StartupRoot, startClass, outline(boot.Archive))
+	}
+	// The packager leaves the application's own META-INF at the root.
+	for _, l := range p.loaders {
+		for _, e := range l.entries {
+			b.addRegistered(p, boot.loader, e)
+		}
+	}
+}
+
+// addRegistered adds the classes that an archive's registration files name.
+func (b *builder) addRegistered(p *plan, l *loader, e entry) {
+	globs := b.Config.List("boot-root-files")
+	for file := range e.Entries() {
+		if isClassFile(file.Name) || !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Name) }) {
+			continue
+		}
+		p.rootAll(b.registeredNames(b.fileIn(e.Archive, file.Name)), l, model.OptionalRoot, file.Name, e.source(p.graph.Platform.Level()))
+	}
+}
+
+// registeredNames reads a list of names, or properties whose values are lists.
+func (b *builder) registeredNames(f *settingsFile) []string {
+	names := listedNames(f)
+	if !slices.ContainsFunc(names, func(line string) bool { return strings.Contains(line, "=") }) {
+		for i := range names {
+			names[i] = strings.TrimPrefix(names[i], "optional:")
+		}
+		return names
+	}
+	names = nil
+	lists := b.parseProperties(f)
+	for _, key := range slices.Sorted(maps.Keys(lists)) {
+		names = append(names, splitTrimmed(lists[key], ",")...)
+	}
+	return names
+}

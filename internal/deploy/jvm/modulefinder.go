@@ -1,0 +1,144 @@
+package jvm
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const moduleInfo = "module-info.class"
+
+// findModules opens a module path. Each element is a module or a directory of
+// them; the modules of one directory share a group.
+func (b *builder) findModules(paths []string) []entry {
+	var entries []entry
+	for _, name := range paths {
+		if !exists(name) || isFile(name) || isFile(filepath.Join(name, moduleInfo)) {
+			entries = append(entries, b.openPaths([]string{name})...)
+			continue
+		}
+		children, err := listDirectory(name, func(child string) bool {
+			return strings.HasSuffix(child, ".jar") || isFile(filepath.Join(name, child, moduleInfo))
+		})
+		if err == nil && len(children) == 0 {
+			err = fmt.Errorf("the directory holds no jar and no %s", moduleInfo)
+		}
+		if err != nil {
+			b.fail(name, err)
+		}
+		entries = append(entries, b.unordered(b.openPaths(children))...)
+	}
+	return b.distinct(entries)
+}
+
+// module is a module-path entry with its descriptor, read or derived.
+type module struct {
+	*classfile.Module
+	element   model.Element
+	automatic bool
+	// fault says why the JVM can derive no descriptor, and cure what to do about it.
+	fault, cure string
+}
+
+// describeModule returns nil for an entry whose descriptor cannot be read.
+func (b *builder) describeModule(e entry, release int) *module {
+	m := &module{element: e.element(release)}
+	name := descriptorEntry(e.Archive, release)
+	if name == "" {
+		b.deriveModule(m, e)
+		return m
+	}
+	data := b.read(e.Archive, name)
+	if data == nil {
+		return nil
+	}
+	var err error
+	if m.Module, err = classfile.ParseModule(data); err != nil {
+		b.fail(entryName(e.Archive, name), err)
+		return nil
+	}
+	return m
+}
+
+func descriptorEntry(a *archive.Archive, release int) string {
+	if a.Format == archive.Zip && isTrue(a.Attribute("Multi-Release")) {
+		for version := release; version > 8; version-- {
+			if name := "META-INF/versions/" + strconv.Itoa(version) + "/" + moduleInfo; a.Has(name) {
+				return name
+			}
+		}
+	}
+	if a.Has(moduleInfo) {
+		return moduleInfo
+	}
+	return ""
+}
+
+// deriveModule makes an automatic module of a plain jar.
+func (b *builder) deriveModule(m *module, e entry) {
+	const toClassPath = "put it on the class path"
+	m.automatic, m.Module = true, &classfile.Module{Name: e.Attribute("Automatic-Module-Name")}
+	if m.Name == "" {
+		m.Name = automaticName(filepath.Base(e.Name))
+	}
+	if !isQualifiedName(m.Name) {
+		m.fault = fmt.Sprintf("%q is not a valid module name", m.Name)
+		m.cure = "give it a valid Automatic-Module-Name, or " + toClassPath
+	}
+	packages := map[model.Name]bool{}
+	for _, class := range m.element.Source.Classes {
+		if packages[class.Package()] = true; class.Package() == 0 {
+			m.fault, m.cure = "its class "+class.Binary()+" is in no package", toClassPath
+		}
+	}
+	for _, file := range filesIn(e.Archive, services, isQualifiedName) {
+		provision := classfile.Provision{Service: model.ClassName(path.Base(file))}
+		for _, provider := range listedNames(b.fileIn(e.Archive, file)) {
+			provision.Providers = append(provision.Providers, model.ClassName(provider))
+			if !packages[model.ClassName(provider).Package()] {
+				m.fault, m.cure = file+" names "+provider+", whose package it lacks", "correct that file, or "+toClassPath
+			}
+		}
+		if len(provision.Providers) > 0 {
+			m.Provides = append(m.Provides, provision)
+		}
+	}
+}
+
+var (
+	versionSuffix    = regexp.MustCompile(`-\d+(\.|$)`)
+	nonAlphanumerics = regexp.MustCompile(`[^A-Za-z0-9]+`)
+)
+
+// automaticName derives a module's name from that of its file, as ModuleFinder.of specifies.
+func automaticName(file string) string {
+	name := strings.TrimSuffix(file, ".jar")
+	if at := versionSuffix.FindStringIndex(name); at != nil {
+		name = name[:at[0]]
+	}
+	return strings.Trim(nonAlphanumerics.ReplaceAllString(name, "."), ".")
+}
+
+var javaKeywords = strings.Fields(`_ abstract assert boolean break byte case catch char class const continue default do
+	double else enum extends false final finally float for goto if implements import instanceof int interface long native
+	new null package private protected public return short static strictfp super switch synchronized this throw throws
+	transient true try void volatile while`)
+
+func isQualifiedName(name string) bool {
+	isForeign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '$' }
+	for part := range strings.SplitSeq(name, ".") {
+		if part == "" || unicode.IsDigit([]rune(part)[0]) || strings.ContainsFunc(part, isForeign) || slices.Contains(javaKeywords, part) {
+			return false
+		}
+	}
+	return true
+}

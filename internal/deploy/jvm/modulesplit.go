@@ -1,0 +1,128 @@
+package jvm
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+const (
+	resolutionException = "ResolutionException"
+	layerException      = "LayerInstantiationException"
+)
+
+// split is the packages that one set of modules shares.
+type split struct {
+	modules []*module
+	// jdkModule is the JDK's module that has them too, if one does.
+	jdkModule string
+	packages  []model.Name
+}
+
+// checkPackages reports the packages that keep the JVM from making a layer of the modules.
+func (r *resolver) checkPackages(modules []*module) {
+	holders := map[model.Name][]*module{}
+	for _, m := range modules {
+		for _, class := range m.element.Source.Classes {
+			if pkg := class.Package(); pkg != 0 && !slices.Contains(holders[pkg], m) {
+				holders[pkg] = append(holders[pkg], m)
+			}
+		}
+	}
+	var splits []*split
+	prohibited := map[*module][]model.Name{}
+	for _, pkg := range slices.SortedFunc(maps.Keys(holders), symbol.Compare) {
+		inJDK, _ := r.plan.graph.Platform.Package(pkg)
+		if inJDK.Module == "" && len(holders[pkg]) == 1 {
+			if m := holders[pkg][0]; strings.HasPrefix(pkg.Binary()+".", "java.") {
+				prohibited[m] = append(prohibited[m], pkg)
+			}
+			continue
+		}
+		i := slices.IndexFunc(splits, func(s *split) bool { return s.jdkModule == inJDK.Module && slices.Equal(s.modules, holders[pkg]) })
+		if i < 0 {
+			i, splits = len(splits), append(splits, &split{modules: holders[pkg], jdkModule: inJDK.Module})
+		}
+		splits[i].packages = append(splits[i].packages, pkg)
+	}
+	for _, s := range splits {
+		r.reportSplit(s)
+	}
+	for _, m := range modules {
+		if packages := prohibited[m]; len(packages) > 0 {
+			r.report(model.Defect{
+				Rule: "prohibited-package", Subject: "module", Throws: layerException, Classes: classesIn(packages, m),
+				Message: fmt.Sprintf("the JVM does not start, because the module %s has %s", m.title(), somePackages(packages)),
+				Fix:     "move the classes out of java.*, or take the jar off the module path",
+			}, m)
+		}
+	}
+}
+
+func (r *resolver) reportSplit(s *split) {
+	var titles []string
+	for _, m := range s.modules {
+		titles = append(titles, m.title())
+	}
+	d := model.Defect{
+		Rule: "split-package", Subject: "modules", Throws: layerException, Classes: classesIn(s.packages, s.modules...),
+		Fix: "leave only one of them on the module path, or put them all on the class path",
+	}
+	if s.jdkModule != "" {
+		titles = append(titles, s.jdkModule+" (the JDK)")
+		d.Subject, d.Fix = s.jdkModule, "use the JDK's classes and take these off the module path"
+	}
+	if slices.ContainsFunc(s.packages, func(pkg model.Name) bool { return r.isExportedToHolder(s, pkg) }) {
+		d.Throws = resolutionException
+	}
+	d.Message = fmt.Sprintf("the JVM does not start, because the modules %s and %s share %s",
+		strings.Join(titles[:len(titles)-1], ", "), last(titles), somePackages(s.packages))
+	r.report(d, s.modules...)
+}
+
+// isExportedToHolder reports whether a module that has the package also reads it
+// from another. Resolution fails then, before the layer can.
+func (r *resolver) isExportedToHolder(s *split, pkg model.Name) bool {
+	inJDK, _ := r.plan.graph.Platform.Package(pkg)
+	return slices.ContainsFunc(s.modules, func(m *module) bool {
+		return inJDK.Exported && m.reads(s.jdkModule) ||
+			slices.ContainsFunc(s.modules, func(other *module) bool { return other != m && m.reads(other.Name) && other.exports(pkg) })
+	})
+}
+
+func (m *module) reads(name string) bool {
+	return m.automatic || slices.ContainsFunc(m.Requires, func(r classfile.Requirement) bool { return r.Module == name })
+}
+
+func (m *module) exports(pkg model.Name) bool {
+	return m.automatic || slices.ContainsFunc(m.Exports, func(e classfile.Export) bool { return e.Package == pkg })
+}
+
+func (m *module) title() string { return m.Name + " (" + m.element.Source.ShortName() + ")" }
+
+func somePackages(packages []model.Name) string {
+	text := "the package " + packages[0].Binary()
+	if len(packages) > 1 {
+		text += " and " + prose.Count(len(packages)-1, "other")
+	}
+	return text
+}
+
+func classesIn(packages []model.Name, modules ...*module) []model.Name {
+	var classes []model.Name
+	seen := map[model.Name]bool{}
+	for _, m := range modules {
+		for _, class := range m.element.Source.Classes {
+			if !seen[class] && slices.Contains(packages, class.Package()) {
+				seen[class], classes = true, append(classes, class)
+			}
+		}
+	}
+	return classes
+}

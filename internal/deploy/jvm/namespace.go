@@ -1,0 +1,114 @@
+package jvm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// The namespaces of the servlet API.
+const (
+	javax   = "javax"
+	jakarta = "jakarta"
+)
+
+// tally counts signs of each namespace.
+type tally struct{ javax, jakarta int }
+
+func (t *tally) count(text string) {
+	if strings.Contains(text, javax+"/servlet/") {
+		t.javax++
+	}
+	if strings.Contains(text, jakarta+"/servlet/") {
+		t.jakarta++
+	}
+}
+
+func (t *tally) countClass(c *model.Class) {
+	for _, name := range slices.Concat([]model.Name{c.Super}, c.Interfaces, c.Annotations) {
+		t.count(name.String())
+	}
+	for _, member := range slices.Concat(c.Fields, c.Methods) {
+		t.count(member.Desc.String())
+	}
+}
+
+func (t *tally) countSource(source *model.Source) {
+	for i := range source.Classes {
+		if class, err := source.Content.Class(i); err == nil {
+			t.countClass(class)
+		}
+	}
+}
+
+// winner is empty for a tie.
+func (t *tally) winner() string {
+	return [...]string{jakarta, "", javax}[1+cmp.Compare(t.javax, t.jakarta)]
+}
+
+// bundledNamespace returns the namespace of the servlet API on the loaders' paths, if there is just one.
+func bundledNamespace(loaders []*loader) string {
+	var t tally
+	for _, namespace := range []string{javax, jakarta} {
+		if servlet := model.ClassName(namespace + ".servlet.Servlet"); findClass(loaders, servlet) != nil {
+			t.count(servlet.String())
+		}
+	}
+	return t.winner()
+}
+
+// usedNamespace returns the namespace that an application is written for, or
+// nothing. Libraries often support both and old descriptors outlive a migration,
+// so the application's own classes are asked first.
+func (b *builder) usedNamespace(loaders []*loader, d *webDescriptor) string {
+	var t tally
+	var libraries []*model.Source
+	for _, l := range loaders {
+		for _, e := range l.Path {
+			if e.Own {
+				t.countSource(e.Source)
+			} else {
+				libraries = append(libraries, e.Source)
+			}
+		}
+	}
+	for _, name := range slices.Concat(d.Servlets, d.Filters, d.Listeners) {
+		// The bound ends a circular hierarchy.
+		for class, depth := findClass(loaders, model.ClassName(strings.TrimSpace(name))), 0; class != nil && depth < 20; depth++ {
+			t.countClass(class)
+			class = findClass(loaders, class.Super)
+		}
+	}
+	if t.winner() != "" {
+		return t.winner()
+	}
+	if strings.Contains(d.XMLName.Space, jakarta) {
+		return jakarta
+	}
+	if b.Opener.Parse(libraries) == nil {
+		for _, source := range libraries {
+			t.countSource(source)
+		}
+	}
+	if t.winner() == "" && d.XMLName.Space != "" {
+		return javax
+	}
+	return t.winner()
+}
+
+// findClass returns the first readable copy on the loaders' own paths. Unlike a
+// lookup it leaves the paths open to change.
+func findClass(loaders []*loader, name model.Name) *model.Class {
+	for _, l := range loaders {
+		for _, e := range l.Path {
+			if found, has := e.Source.Find(name); has {
+				if class, err := e.Source.Content.Class(found.Index); err == nil {
+					return class
+				}
+			}
+		}
+	}
+	return nil
+}

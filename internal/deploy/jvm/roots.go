@@ -1,0 +1,180 @@
+package jvm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+func (p *plan) root(class string, l *model.Loader, kind model.RootKind, namedBy string, source *model.Source) {
+	name := model.ClassName(class)
+	i := slices.IndexFunc(p.graph.Roots, func(r model.Root) bool { return r.Class == name && r.Loader == l })
+	root := model.Root{Class: name, Loader: l, Kind: kind, NamedBy: namedBy, Source: source}
+	if i < 0 {
+		p.graph.Roots = append(p.graph.Roots, root)
+	} else if p.graph.Roots[i].Kind == model.OptionalRoot && kind != model.OptionalRoot {
+		p.graph.Roots[i] = root
+	}
+}
+
+// entryClasses returns the entries of the command line or else the config's, and what names them.
+func (b *builder) entryClasses(s config.Settings) (classes []string, namedBy string) {
+	if len(b.launch.entries) > 0 {
+		return b.launch.entries, "--entry"
+	}
+	return s.Entry, b.Config.File
+}
+
+func (b *builder) addEntryRoots(p *plan) {
+	g := p.graph
+	classes, namedBy := b.entryClasses(p.settings)
+	general, _ := b.entryClasses(b.Config.Settings)
+	found := false
+	for _, class := range classes {
+		held := p.addEntry(class, namedBy)
+		found = found || held
+		// A general entry may be meant for another deployable.
+		if slices.Contains(general, class) {
+			b.entriesFound[class] = b.entriesFound[class] || held
+		} else if !held {
+			b.missingEntry(class, namedBy, []*plan{p})
+		}
+	}
+	if !found && p.main != nil {
+		found = p.addMainClass()
+	}
+	if !found && p.defaultEntry != nil {
+		p.defaultEntry()
+	}
+	g.RootsComplete = found && !p.reflective
+}
+
+// addEntry makes a class a root in each loader that defines it.
+func (p *plan) addEntry(class, namedBy string) (held bool) {
+	g, name := p.graph, model.ClassName(class)
+	for _, l := range g.Loaders {
+		if len(g.Copies(l, name)) == 0 {
+			continue
+		}
+		r := g.Lookup(l, name)
+		if r.Source != nil && r.Index < 0 || held && r.Loader != l {
+			continue
+		}
+		held = true
+		p.root(class, l, model.EntryRoot, namedBy, nil)
+		if r.Element != nil {
+			r.Element.Own = true
+		}
+	}
+	return held
+}
+
+func (p *plan) addMainClass() bool {
+	class := strings.TrimSpace(p.main.Attribute("Main-Class"))
+	if class == "" {
+		return false
+	}
+	source := p.main.source(p.graph.Platform.Level())
+	for _, l := range p.graph.Loaders {
+		if positionOf(l, source) >= 0 && !p.addEntry(class, "Main-Class") {
+			p.root(class, l, model.StartupRoot, "Main-Class", source)
+		}
+	}
+	if p.main.TrailingJunk() {
+		p.defect(model.Defect{
+			Rule: unloadableCode, Severity: model.Warning, Subject: "trailing bytes",
+			Message: "java -jar calls " + source.Name + " corrupt, because bytes follow the end of the zip",
+			Fix:     "build or download it again", Loader: p.graph.Loaders[0], Sources: []*model.Source{source},
+		})
+	}
+	return true
+}
+
+func (b *builder) reportMissingEntries() {
+	classes, namedBy := b.entryClasses(b.Config.Settings)
+	for _, class := range classes {
+		if held, sought := b.entriesFound[class]; sought && !held {
+			b.missingEntry(class, namedBy, b.plans)
+		}
+	}
+}
+
+// missingEntry is a Problem, since a mistyped root would make every failure look unreachable.
+func (b *builder) missingEntry(class, namedBy string, plans []*plan) {
+	folder, simple := cutLast(class)
+	var similar []string
+	for _, p := range plans {
+		for _, l := range p.graph.Loaders {
+			for name := range l.Classes() {
+				if otherFolder, other := cutLast(name.Binary()); otherFolder == folder || strings.EqualFold(other, simple) {
+					similar = append(similar, name.Binary())
+				}
+			}
+		}
+	}
+	message := fmt.Sprintf("no input has the entry class %s", class)
+	if len(plans) == 1 && len(b.plans) > 1 {
+		message = fmt.Sprintf("%s does not have the entry class %s", plans[0].name, class)
+	}
+	if len(similar) > 0 {
+		message += fmt.Sprintf("; did you mean %s?", config.Nearest(class, similar))
+	}
+	b.problems = append(b.problems, model.Problem{Source: namedBy, Message: message})
+}
+
+func cutLast(class string) (pkg, simple string) {
+	dot := strings.LastIndexByte(class, '.')
+	return class[:max(dot, 0)], class[dot+1:]
+}
+
+// addOpened notes the JDK packages that the launch makes accessible to the class path.
+func (b *builder) addOpened(p *plan) {
+	grants := b.launch.grants()
+	if p.main != nil {
+		grants = append(grants, manifestGrants(p.main.Archive)...)
+	}
+	p.open(append(grants, p.settings.AddOpens...))
+}
+
+func manifestGrants(a *archive.Archive) []string {
+	return strings.Fields(a.Attribute("Add-Exports") + " " + a.Attribute("Add-Opens"))
+}
+
+// open takes grants of the form module/package.
+func (p *plan) open(grants []string) {
+	for _, grant := range grants {
+		if _, pkg, found := strings.Cut(grant, "/"); found {
+			p.graph.Opened = append(p.graph.Opened, model.ClassName(pkg))
+		}
+	}
+}
+
+// eachClass parses the loader's own path and visits the classes that can be read.
+func (b *builder) eachClass(l *model.Loader, visit func(e *model.Element, class *model.Class)) {
+	sources := make([]*model.Source, len(l.Path))
+	for i, e := range l.Path {
+		sources[i] = e.Source
+	}
+	if b.LookupsOnly || b.Opener.Parse(sources) != nil {
+		return
+	}
+	for i, source := range sources {
+		for index, name := range source.Classes {
+			if class, err := source.Content.Class(index); err == nil && class.Name == name {
+				visit(&l.Path[i], class)
+			}
+		}
+	}
+}
+
+func nameSet(classes []string) map[model.Name]bool {
+	set := map[model.Name]bool{}
+	for _, class := range classes {
+		set[model.ClassName(class)] = true
+	}
+	return set
+}

@@ -1,0 +1,127 @@
+package jvm
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/magiconair/properties"
+
+	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/text/textfile"
+)
+
+// settingsFile is a descriptor in an archive, or a settings file of an installation.
+type settingsFile struct {
+	name, text string
+}
+
+// fileIn returns the first of the entries that an archive has; nil if it has none.
+func (b *builder) fileIn(a *archive.Archive, names ...string) *settingsFile {
+	for _, name := range names {
+		if data := b.read(a, name); data != nil {
+			return b.decode(entryName(a, name), data)
+		}
+	}
+	return nil
+}
+
+// entryName spells an entry as reports do.
+func entryName(a *archive.Archive, name string) string { return a.Sub(name).Name }
+
+// fileAt returns the first of the files that an installation has; nil if it has none.
+func (b *builder) fileAt(home string, names ...string) *settingsFile {
+	for _, name := range names {
+		name = filepath.Join(home, filepath.FromSlash(name))
+		if _, err := os.Stat(name); home == "" || !isFile(name) && !errors.Is(err, fs.ErrPermission) {
+			continue
+		}
+		data, err := os.ReadFile(name)
+		if err != nil {
+			b.fail(name, errors.Unwrap(err))
+			return nil
+		}
+		return b.decode(name, data)
+	}
+	return nil
+}
+
+func (b *builder) decode(name string, data []byte) *settingsFile {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		b.fail(name, err)
+		return nil
+	}
+	// Only names of classes and keys are wanted, so a comment in a legacy encoding may be lost.
+	return &settingsFile{name, strings.ToValidUTF8(text, "?")}
+}
+
+// parseXML reports whether there is such a file and it is well-formed.
+func (b *builder) parseXML(f *settingsFile, into any) bool {
+	if f == nil {
+		return false
+	}
+	decoder := xml.NewDecoder(strings.NewReader(f.text))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	// Entities are never expanded, so references to those that a file declares must pass.
+	decoder.Strict = !strings.Contains(f.text, "<!ENTITY")
+	err := decoder.Decode(into)
+	if errors.Is(err, io.EOF) {
+		err = errors.New("there is no XML element in it")
+	}
+	if err != nil {
+		b.fail(f.name, err)
+	}
+	return err == nil
+}
+
+// parseProperties reads the format of java.util.Properties. A nil file has no key.
+func (b *builder) parseProperties(f *settingsFile) map[string]string {
+	if f == nil {
+		return nil
+	}
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	parsed, err := loader.LoadBytes([]byte(joinCRLF(f.text) + "\n\n"))
+	if err != nil {
+		b.fail(f.name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
+		return nil
+	}
+	return parsed.Map()
+}
+
+// joinCRLF is for the properties reader, which continues a line only before a lone line feed.
+func joinCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// listedNames returns the lines of a file such as a service's, without comments.
+func listedNames(f *settingsFile) []string {
+	if f == nil {
+		return nil
+	}
+	var names []string
+	for line := range strings.FieldsFuncSeq(f.text, isLineEnd) {
+		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+			names = append(names, strings.TrimSpace(line))
+		}
+	}
+	return names
+}
+
+func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
+
+// splitTrimmed splits a list, and drops blanks and empty items.
+func splitTrimmed(list, separator string) []string {
+	var items []string
+	for item := range strings.SplitSeq(list, separator) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func isTrue(value string) bool { return strings.EqualFold(strings.TrimSpace(value), "true") }
