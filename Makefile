@@ -14,7 +14,7 @@ ACTIONLINT := $(CACHE)/tools/github.com/rhysd/actionlint/cmd/actionlint@v1.7.12/
 # $(call tracked,PATTERN...) lists the files of the checkout that git does not ignore.
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach pattern,$(1),'$(pattern)')))
 
-.PHONY: build test field fuzz golden lint test-tools lint-go lint-shell lint-actions
+.PHONY: build test cover field fuzz golden lint test-tools lint-go lint-shell lint-actions
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/cldoctor
@@ -29,6 +29,10 @@ test: test-tools
 # One package at a time: several start JVMs that need gigabytes.
 field: test-tools
 	go test -tags field -timeout 60m -p 1 $(TEST_FLAGS) ./...
+
+# go tool cover -html=bin/cover.out shows the lines.
+cover:
+	scripts/cover.sh bin/cover.out
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)

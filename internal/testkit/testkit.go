@@ -73,7 +73,7 @@ func ClassPath(paths ...string) string { return strings.Join(paths, string(os.Pa
 
 // Command is a program to run.
 type Command struct {
-	// Program is the cldoctor binary if it is empty.
+	// Program is cldoctor if it is empty.
 	Program string
 	Args    []string
 	Dir     string
@@ -96,9 +96,9 @@ func (c Command) Run(t testing.TB) Result {
 	t.Helper()
 	env := os.Environ()
 	if c.Program == "" {
-		c.Program = Binary(t)
-		// Tests neither read nor fill the user's own cache of parsed archives.
-		env = append(env, "XDG_CACHE_HOME="+filepath.Join(filepath.Dir(c.Program), "cache"))
+		var settings []string
+		c.Program, settings = cldoctor(t)
+		env = append(env, settings...)
 	}
 	var stdout, stderr bytes.Buffer
 	ctx, cancel := context.WithTimeout(t.Context(), longestRun)

@@ -17,18 +17,6 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 )
 
-// scratch outlives a test, for what several share.
-var scratch string
-
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "cldoctor-containers-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-}
-
 // fetchAll gets what the quick tests need with one run of Maven, which takes long to start.
 var fetchAll = sync.OnceValue(func() error {
 	pins, err := os.ReadFile("../../testdata/pins/containers.txt")
@@ -57,7 +45,7 @@ var compileProbe sync.Once
 
 // probeClasses returns the directory with the classes of testdata/probe.
 func probeClasses(t testing.TB) string {
-	out := filepath.Join(scratch, "probe")
+	out := filepath.Join(testkit.Scratch(), "probe")
 	compileProbe.Do(func() {
 		java(t).CompileFiles(t, out, []string{"testdata/probe/Probe.java", "testdata/probe/Launch.java"})
 	})

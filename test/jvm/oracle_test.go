@@ -13,19 +13,6 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit"
 )
 
-// scratch outlives each test, for what several of them share.
-var scratch string
-
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "cldoctor-jvm-"); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-}
-
 // onEachJDK runs a test on the releases that the build tags select.
 func onEachJDK(t *testing.T, test func(*testing.T, testkit.Java)) {
 	t.Helper()
@@ -44,7 +31,7 @@ func oracleClasses(t *testing.T, java testkit.Java) string {
 	t.Helper()
 	compiling.Lock()
 	defer compiling.Unlock()
-	out := filepath.Join(scratch, fmt.Sprint("oracle-", java.Release))
+	out := filepath.Join(testkit.Scratch(), fmt.Sprint("oracle-", java.Release))
 	if _, err := os.Stat(filepath.Join(out, "Oracle.class")); err == nil {
 		return out
 	}

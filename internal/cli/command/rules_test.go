@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"testing"
@@ -9,5 +9,5 @@ import (
 
 func TestRulesPageIsCurrent(t *testing.T) {
 	docs, _ := ruleDocs()
-	testkit.Golden(t, "../../docs/rules.md", inspect.RulesPage(docs))
+	testkit.Golden(t, "../../../docs/rules.md", inspect.RulesPage(docs))
 }

@@ -1,0 +1,10 @@
+package gate
+
+import (
+	"testing"
+
+	"github.com/cldoctor/cldoctor/internal/cli/command"
+	"github.com/cldoctor/cldoctor/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m, command.Run) }
