@@ -76,13 +76,7 @@ func (s *Scan) locate(r *model.Report) {
 // listSources makes every source that a finding names a key of r.Sources, be it
 // the platform or a file that is on no loader's path.
 func listSources(r *model.Report, f *model.Finding) {
-	named := slices.Clone(f.Sources)
-	if f.Contest != nil {
-		named = append(named, f.Hidden...)
-		if f.Winner != nil {
-			named = append(named, *f.Winner)
-		}
-	}
+	named := slices.Concat(f.Sources, f.Contenders())
 	if f.Fix != nil && f.Fix.Source != "" {
 		named = append(named, f.Fix.Source)
 	}

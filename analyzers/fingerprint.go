@@ -1,17 +1,13 @@
 package analyzers
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// fingerprint names each finding by what outlasts a version bump or a moved
-// checkout. Users store these values: the recipe must never change.
+// fingerprint names each finding by what outlasts a version bump or a moved checkout.
 func fingerprint(d *model.Deployable, findings []model.Finding) {
 	sources, taken := sourcesByName(d), map[string]bool{}
 	for i := range findings {
@@ -24,15 +20,11 @@ func fingerprint(d *model.Deployable, findings []model.Finding) {
 			}
 			libraries, units = append(libraries, source.Library), append(units, diagnose.Unit(source))
 		}
-		slices.Sort(libraries)
-		text := strings.Join(append([]string{f.Rule, d.Identity, f.Loader, f.Subject}, libraries...), "\x00")
-		// Three versions of one library can make two findings with the same names.
-		for taken[text] {
-			text += "\x01"
+		f.Key = model.Key{Rule: f.Rule, Deployable: d.Identity, Loader: f.Loader, Subject: f.Subject, Libraries: libraries}
+		for f.Fingerprint = f.Key.Fingerprint(); taken[f.Fingerprint]; f.Fingerprint = f.Key.Fingerprint() {
+			f.Key.Repeat++
 		}
-		taken[text] = true
-		sum := sha256.Sum256([]byte(text))
-		f.Fingerprint = hex.EncodeToString(sum[:8])
+		taken[f.Fingerprint] = true
 	}
 }
 

@@ -62,6 +62,19 @@ type Finding struct {
 	// Subject tells apart findings of one rule on the same libraries, for the
 	// fingerprint. It holds no version, path, count or obfuscated name.
 	Subject string `json:"-"`
+	// Key is what Fingerprint was made from. A report that was read from JSON lacks it.
+	Key Key `json:"-"`
+}
+
+// Contenders returns the copies in a contest, the winner first, and otherwise the Sources.
+func (f *Finding) Contenders() []string {
+	switch {
+	case f.Contest == nil:
+		return f.Sources
+	case f.Winner == nil:
+		return f.Hidden
+	}
+	return append([]string{*f.Winner}, f.Hidden...)
 }
 
 // Contest says which copy is loaded.

@@ -112,15 +112,9 @@ func (e *explainer) declaredAt(f *model.Finding, at model.Location) bool {
 // involved lists a finding's sources, the one to look at first in front.
 func involved(f *model.Finding) []string {
 	sources := slices.Clone(f.Sources)
-	if f.Contest != nil {
-		contenders := f.Hidden
-		if f.Winner != nil {
-			contenders = append([]string{*f.Winner}, contenders...)
-		}
-		for _, source := range contenders {
-			if !slices.Contains(sources, source) {
-				sources = append(sources, source)
-			}
+	for _, source := range f.Contenders() {
+		if !slices.Contains(sources, source) {
+			sources = append(sources, source)
 		}
 	}
 	return sources

@@ -86,14 +86,7 @@ func (i *Ignore) Matches(f *model.Finding) bool {
 }
 
 func sourcesAtFault(f *model.Finding) []string {
-	sources := f.Sources
-	if f.Contest != nil {
-		sources = f.Hidden
-		if f.Winner != nil {
-			sources = append([]string{*f.Winner}, sources...)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return name == model.PlatformSource })
+	return slices.DeleteFunc(slices.Clone(f.Contenders()), func(name string) bool { return name == model.PlatformSource })
 }
 
 func covers(globs, names []string, match func(glob, name string) bool) bool {
