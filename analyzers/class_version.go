@@ -20,7 +20,7 @@ var classVersion = NewRule(model.RuleDoc{
 		"classes exists.",
 	Example: "A library is compiled for Java 21, and the service runs on 17.",
 	Fix:     "Use a build of the library for your platform, or raise the release or minSdk.",
-	Limits:  "If you name no release, the oldest that accepts the inputs is assumed, so name yours with `--release`.",
+	Limits:  "If you name no release, the oldest that runs your own classes is assumed, so name yours with `--release`.",
 }, findClassVersion, causes)
 
 func findClassVersion(p *Pass) []model.Finding {

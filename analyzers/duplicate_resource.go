@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cldoctor/cldoctor/internal/text/glob"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
@@ -28,9 +31,15 @@ func findDuplicateResource(p *Pass) []model.Finding {
 		return nil
 	}
 	held := heldResources(p.Graph, levelOf(p.Pass).settings.Resources)
+	var names []string
+	for key := range held {
+		names = append(names, key.name)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	var findings []model.Finding
 	for _, l := range p.Graph.Loaders {
-		for _, name := range levelOf(p.Pass).settings.Resources {
+		for _, name := range names {
 			if len(held[resourceKey{l, name}]) == 0 {
 				continue
 			}
@@ -47,7 +56,11 @@ type resourceKey struct {
 	name   string
 }
 
-func heldResources(g *model.Graph, names []string) map[resourceKey][]model.Element {
+func heldResources(g *model.Graph, globs []string) map[resourceKey][]model.Element {
+	patterns := slices.DeleteFunc(slices.Clone(globs), func(name string) bool { return !glob.Has(name) })
+	isListed := func(name string) bool {
+		return slices.Contains(globs, name) || slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+	}
 	held := map[resourceKey][]model.Element{}
 	for _, l := range g.Loaders {
 		for _, e := range l.Path {
@@ -55,7 +68,7 @@ func heldResources(g *model.Graph, names []string) map[resourceKey][]model.Eleme
 				continue
 			}
 			for _, resource := range e.Source.Content.Resources() {
-				if key := (resourceKey{l, resource.Name}); slices.Contains(names, key.name) {
+				if key := (resourceKey{l, resource.Name}); isListed(key.name) {
 					held[key] = append(held[key], e)
 				}
 			}

@@ -42,7 +42,7 @@ func (a *Archive) recognise() (*Archive, error) {
 	if a.size == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	head := make([]byte, min(a.size, 64))
+	head := make([]byte, min(a.size, tarBlock))
 	if _, err := a.data.ReadAt(head, 0); err != nil {
 		return nil, err
 	}
@@ -50,11 +50,17 @@ func (a *Archive) recognise() (*Archive, error) {
 		a.Format = Dex
 		return a, nil
 	}
+	if format := foreignFormat(head); format != "" {
+		return nil, errors.New(notArchive + format)
+	}
 	var err error
 	if a.zip, err = zipdir.Locate(a.data, a.size); errors.Is(err, zipdir.ErrNoEnd) {
 		return nil, errors.New(describe(head))
 	} else if err != nil {
 		return nil, err
+	}
+	if a.zip.TrailingJunk && !bytes.HasPrefix(head, []byte("PK")) && (!bytes.HasPrefix(head, []byte("#!")) || a.endsAsTar()) {
+		return nil, errors.New(notArchive + "it has a zip inside, but neither starts nor ends as one; unpack it and pass the jars")
 	}
 	a.Format = Zip
 	if err := a.readDirectory(); err != nil {
@@ -63,25 +69,55 @@ func (a *Archive) recognise() (*Archive, error) {
 	return a, nil
 }
 
+const (
+	notArchive = "not a zip or dex file: "
+	tarBlock   = 512
+)
+
+// foreignFormat tells the formats that may hold a zip near their end, and are
+// none. Any other start may be a launcher, which the JVM skips.
+func foreignFormat(head []byte) string {
+	startsWith := func(magics ...string) bool {
+		return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
+	}
+	const unpack = "; unpack it and pass the jars"
+	switch {
+	case startsWith("PK\x03\x04"):
+	case len(head) == tarBlock && string(head[257:262]) == "ustar":
+		return "it is a tar archive" + unpack
+	case startsWith("JM\x01\x00"):
+		return "it is a JMOD file, which no class loader reads; run jmod extract and pass its classes directory"
+	case startsWith("\x1f\x8b"):
+		return "it is compressed with gzip" + unpack
+	case startsWith("BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!", "!<arch>\n", "\xed\xab\xee\xdb", "07070"):
+		return "it is an archive of another format" + unpack
+	}
+	return ""
+}
+
+// endsAsTar recognises an installer script with a tar archive behind it.
+func (a *Archive) endsAsTar() bool {
+	tail := make([]byte, min(a.size, 2*tarBlock))
+	_, err := a.data.ReadAt(tail, a.size-int64(len(tail)))
+	return err == nil && len(bytes.Trim(tail, "\x00")) == 0
+}
+
 // describe says what a file that is no archive seems to be.
 func describe(head []byte) string {
-	const not = "not a zip or dex file: "
 	text := bytes.TrimLeft(head, "\xef\xbb\xbf \t\r\n")
 	switch {
 	case bytes.HasPrefix(head, []byte("PK")):
 		return "truncated zip file: it has no central directory; download or build it again"
 	case bytes.HasPrefix(text, []byte("<")):
-		return not + "it holds HTML or XML, perhaps the error page of a failed download"
+		return notArchive + "it holds HTML or XML, perhaps the error page of a failed download"
 	case bytes.HasPrefix(text, []byte("version https://git-lfs")):
-		return not + "it is a Git LFS pointer; run git lfs pull"
+		return notArchive + "it is a Git LFS pointer; run git lfs pull"
 	case bytes.HasPrefix(head, []byte("\xca\xfe\xba\xbe")):
-		return not + "it is a single class file; give the directory at the root of its package"
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return not + "it is compressed with gzip; unpack it first"
+		return notArchive + "it is a single class file; give the directory at the root of its package"
 	case bytes.HasPrefix(head, []byte("#!")):
-		return not + "it is a script with no complete jar behind it"
+		return notArchive + "it is a script with no complete jar behind it"
 	}
-	return not + fmt.Sprintf("it starts with %q", head[:min(len(head), 8)])
+	return notArchive + fmt.Sprintf("it starts with %q", head[:min(len(head), 8)])
 }
 
 func (a *Archive) readDirectory() (err error) {

@@ -84,7 +84,7 @@ func (f *file) mergeContainers(c, shipped *Config) {
 	maps.Copy(all, shipped.Containers)
 	for name, container := range c.Containers {
 		if old := all[name]; old != nil && (container.Extends == "" || container.Extends == name) {
-			container.inherit(old)
+			f.inherit(container, old, name)
 			container.Extends = old.Extends
 		} else if container.Title == "" {
 			container.Title = name
@@ -107,16 +107,17 @@ func (f *file) buildContainer(all map[string]*Container, name string, chain []st
 		f.failf(at("containers", name, "extends"), "the container %q extends itself", name)
 	} else if base := all[container.Extends]; base != nil && container.Name == "" {
 		f.buildContainer(all, container.Extends, append(chain, name))
-		container.inherit(base)
+		f.inherit(container, base, name)
 	}
 	container.Name = name
 }
 
 // inherit fills in every key that the table leaves out.
-func (c *Container) inherit(base *Container) {
+func (f *file) inherit(c, base *Container, name string) {
 	own, inherited := reflect.ValueOf(c).Elem(), reflect.ValueOf(base).Elem()
 	for i := range own.NumField() {
-		if own.Field(i).IsZero() {
+		isStated := own.Field(i).Kind() == reflect.Bool && f.has(at("containers", name, own.Type().Field(i).Tag.Get("toml")))
+		if own.Field(i).IsZero() && !isStated {
 			own.Field(i).Set(inherited.Field(i))
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/text/glob"
 )
 
 // Path is a file, a directory or a set of jars that the config names.
@@ -72,6 +74,24 @@ func (c *Config) For(deployable string) Settings {
 	return s
 }
 
+// NoRootNote is said of a deployable in which no class is known to start execution.
+const NoRootNote = "no root is known, so a failure in a library may count as unreached; name the main class with --entry"
+
+// Entry is a class where execution starts, and what names it.
+type Entry struct{ Class, NamedBy string }
+
+// Entries returns the classes of the command line, and then those of the settings.
+func (c *Config) Entries(flags []string, s Settings) []Entry {
+	var entries []Entry
+	for _, class := range flags {
+		entries = append(entries, Entry{class, "--entry"})
+	}
+	for _, class := range s.Entry {
+		entries = append(entries, Entry{class, c.File})
+	}
+	return entries
+}
+
 func (s Settings) under(top Settings) Settings {
 	if top.Entry != nil {
 		s.Entry = top.Entry
@@ -114,15 +134,8 @@ func (c *Config) LineOf(source string) int {
 	return best.Line
 }
 
-// holds reports whether the path is the source, or an archive or a directory around it.
-func (p Path) holds(source string) bool {
-	path, source := filepath.Clean(p.Name), filepath.Clean(source)
-	if filepath.Base(path) == "*" {
-		return filepath.Dir(path) == filepath.Dir(source)
-	}
-	rest, found := strings.CutPrefix(source, path)
-	return found && (rest == "" || rest[0] == '!' || rest[0] == filepath.Separator)
-}
+// holds reports whether the path stands for the source, or for an archive or a directory around it.
+func (p Path) holds(source string) bool { return glob.Covers(p.Name, source) }
 
 // relocate makes a path that is relative to the file usable from the working directory.
 func (f *file) relocate(path string) string {
@@ -133,6 +146,9 @@ func (f *file) relocate(path string) string {
 	outer, inner, nested := strings.Cut(path, "!/")
 	if nested {
 		return filepath.Join(dir, outer) + "!/" + inner
+	}
+	if glob.Has(path) && strings.HasSuffix(path, "/") {
+		return filepath.Join(dir, path) + "/" // it matches directories only
 	}
 	return filepath.Join(dir, path)
 }

@@ -32,7 +32,7 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 	f.done()
 
 	f = flagGroup(cmd, "JVM")
-	f.IntVar(&in.Release, "release", 0, "Java release `N` (default: the oldest from 17 on that accepts the classes)")
+	f.IntVar(&in.Release, "release", 0, "Java release `N` (default: the oldest from 17 on that runs your own classes)")
 	f.StringVar(&in.JDK, "jdk", "", "`HOME` of a JDK, to check against its own classes")
 	f.StringVar(&in.Container, "container", "", "`KIND` of container that a war or a job is deployed in")
 	f.StringVar(&in.ContainerHome, "container-home", "", "`DIR` where that container is installed")

@@ -33,7 +33,7 @@ type Request struct {
 	ToDex bool
 	// Mappings are each FILE or INPUT=FILE.
 	Mappings []string
-	// Entries replace the entry classes of the config.
+	// Entries add to the entry classes of the config.
 	Entries []string
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -85,12 +86,8 @@ func (k *apk) holdsCode(own model.Patterns) bool {
 // addEntries makes each entry class a root in the loaders that have it, under
 // its own name or the one that a mapping gives it.
 func (b *builder) addEntries(p *plan) {
-	classes, namedBy := b.Entries, "--entry"
-	if len(classes) == 0 {
-		classes, namedBy = p.settings.Entry, b.Config.File
-	}
-	for _, entry := range classes {
-		found := false
+	for _, named := range b.Config.Entries(b.Entries, p.settings) {
+		entry, namedBy, found := named.Class, named.NamedBy, false
 		for _, l := range p.loaders {
 			for _, e := range l.path {
 				class := model.ClassName(p.mappingOf(e.Source.Name).obfuscated(entry))
@@ -104,5 +101,8 @@ func (b *builder) addEntries(p *plan) {
 			p.complete, p.loose = true, false
 		}
 		b.result.EntriesFound[entry] = b.result.EntriesFound[entry] || found
+	}
+	if len(p.roots) == 0 {
+		p.notef("%s", config.NoRootNote)
 	}
 }

@@ -31,6 +31,7 @@ func (b *builder) takeAndroid(u unit, classPath []entry) (unit, []entry) {
 			default:
 				return false
 			}
+			b.placed = append(b.placed, e.Archive)
 			return true
 		})
 	}
@@ -56,6 +57,7 @@ func (b *builder) takeDeclared(tables []declared) bool {
 		return false
 	}
 	for _, table := range tables {
+		b.placed = append(b.placed, archivesOf(table.entries)...)
 		b.android.loaders = append(b.android.loaders, android.Loader{Loader: table.Loader, Archives: archivesOf(table.entries)})
 	}
 	return true

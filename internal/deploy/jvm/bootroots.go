@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -28,7 +26,7 @@ func (b *builder) addBootRoots(p *plan, boot *bootLayout) {
 func (b *builder) addRegistered(p *plan, l *loader, e entry) {
 	globs := b.Config.List("boot-root-files")
 	for file := range e.Entries() {
-		if isClassFile(file.Name) || !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file.Name) }) {
+		if isClassFile(file.Name) || !matchesAny(globs, file.Name) {
 			continue
 		}
 		p.rootAll(b.registeredNames(b.fileIn(e.Archive, file.Name)), l, model.OptionalRoot, file.Name, e.source(p.graph.Platform.Level()))

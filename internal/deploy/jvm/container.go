@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/text/glob"
 )
 
 // containerOf returns the container that the settings name or point to; nil if they do neither.
@@ -81,11 +79,9 @@ func isWebServer(c *config.Container) bool {
 // sorted within each. A file that several match takes the place of the last.
 func filesMatching(dir string, globs []string) []string {
 	var files []string
-	for _, glob := range globs {
-		matches, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // the config has checked the glob
-		slices.Sort(matches)
-		for _, match := range matches {
-			name := filepath.Join(dir, filepath.FromSlash(match))
+	for _, pattern := range globs {
+		matches, _ := glob.Under(dir, pattern) // the config has checked the glob
+		for _, name := range matches {
 			if isFile(name) {
 				files = append(slices.DeleteFunc(files, func(earlier string) bool { return earlier == name }), name)
 			}

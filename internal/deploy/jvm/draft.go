@@ -8,6 +8,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/text/glob"
 )
 
 // shape is what an archive's content makes it.
@@ -64,7 +65,7 @@ func (b *builder) draft() error {
 			return err
 		}
 	}
-	if b.Each && len(units) > 0 {
+	if b.Each && len(units)+len(l.inputs) > 0 {
 		return nil
 	}
 	return b.draftUnit(whole, classPath)
@@ -86,15 +87,20 @@ func (b *builder) units() []unit {
 			}
 		}
 	case b.Each:
-		for i, input := range b.expandInputs(paths) {
+		for _, name := range paths {
 			// A glob stands for the inputs that a shell would give, and so does a lone dir/*.
-			if !isGlob(paths[i]) || filepath.Base(paths[i]) == "*" && len(paths) > 1 {
-				units = append(units, unit{paths[i], [][]entry{input}})
-				continue
+			matches := []string{name}
+			switch _, pattern := glob.Split(name); {
+			case pattern != "" && strings.Contains(name, "!/"):
+				matches = nil
+				for _, e := range b.expand(name, asInput) {
+					matches = append(matches, e.Name)
+				}
+			case pattern != "*" || len(paths) == 1:
+				matches = b.matches(name)
 			}
-			for _, e := range input {
-				e.group, e.given = 0, ""
-				units = append(units, unit{e.Name, [][]entry{{e}}})
+			for i, input := range b.expandInputs(matches) {
+				units = append(units, unit{matches[i], [][]entry{input}})
 			}
 		}
 	default:
@@ -136,6 +142,7 @@ func (b *builder) draftPackaged(entries []entry) (loose []entry, err error) {
 		if slices.ContainsFunc(b.plans, func(p *plan) bool { return b.realPath(p.name) == b.realPath(e.Name) }) {
 			continue
 		}
+		b.placed = append(b.placed, e.Archive)
 		container, err := b.containerOf(b.settings(e.Name))
 		switch {
 		case err != nil:

@@ -97,7 +97,9 @@ func (b *builder) openModules(ear *archive.Archive, uris []string) []entry {
 			names = append(names, name)
 		}
 	}
-	return b.openNested(ear, names...)
+	modules := b.openNested(ear, names...)
+	b.placed = append(b.placed, archivesOf(modules)...)
+	return modules
 }
 
 func insideEar(uri string) string {

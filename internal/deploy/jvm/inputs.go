@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/text/glob"
 )
 
 // entry is an archive's place on a loader's path.
@@ -45,8 +49,20 @@ func (b *builder) expandAll(paths []string, style pathStyle) [][]entry {
 	b.Opener.OpenAll(paths) // opens in parallel what expand then takes one by one
 	entries := make([][]entry, len(paths))
 	for i, name := range paths {
-		entries[i] = givenAs(name, b.expand(name, style))
+		if style == asJava {
+			entries[i] = b.expand(name, style)
+		} else {
+			entries[i] = b.expandInput(name)
+		}
+		givenAs(name, entries[i])
 	}
+	return entries
+}
+
+// expandInput opens a path of which all code is to be checked.
+func (b *builder) expandInput(name string) []entry {
+	entries := b.expand(name, asInput)
+	b.given = append(b.given, archivesOf(entries)...)
 	return entries
 }
 
@@ -62,18 +78,18 @@ func (b *builder) expandFlat(paths []string, style pathStyle) []entry {
 }
 
 func (b *builder) expand(name string, style pathStyle) []entry {
-	dir, base := filepath.Split(name)
+	dir, pattern := glob.Split(name)
 	switch {
 	case exists(name):
 	case strings.Contains(name, "!/"):
 		return b.expandNested(name)
-	case base == "*" && (dir == "" || exists(dir) || !isGlob(dir)):
+	case pattern == "*":
 		return b.expandWildcard(name, dir, style)
-	case isGlob(name) && style == asJava:
+	case strings.Contains(pattern, "*") && style == asJava:
 		b.fail(name, errors.New("java expands no wildcard but a lone *, as in lib/*"))
 		return nil
-	case isGlob(name):
-		return b.expandGlob(name)
+	case pattern != "" && style == asInput:
+		return b.expandFlat(b.matches(name), asInput)
 	}
 	a, err := b.Opener.Open(name)
 	if err != nil {
@@ -87,15 +103,20 @@ func (b *builder) expand(name string, style pathStyle) []entry {
 	return []entry{{Archive: a}}
 }
 
-func isGlob(name string) bool { return strings.ContainsAny(name, "*?") }
-
-// expandGlob does the work of a shell, for a config and for Windows.
-func (b *builder) expandGlob(pattern string) []entry {
-	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
-	if len(matches) == 0 {
-		b.fail(pattern, errors.New("no file matches"))
+// matches does the work of a shell, for a config and for Windows. A plain path matches itself.
+func (b *builder) matches(name string) []string {
+	dir, pattern := glob.Split(name)
+	if pattern == "" || strings.Contains(name, "!/") {
+		return []string{name}
 	}
-	return b.expandFlat(slices.DeleteFunc(matches, func(match string) bool { return !exists(match) }), asInput)
+	matches, err := glob.Under(dir, pattern)
+	if base := pattern[strings.LastIndexByte(pattern, '/')+1:]; base == "*" || base == "**" {
+		matches = slices.DeleteFunc(matches, func(match string) bool { return !isPackage(match) })
+	}
+	if len(matches) == 0 {
+		b.fail(name, cmp.Or(err, errors.New("no file matches")))
+	}
+	return matches
 }
 
 func isWildcardJar(name string) bool {
@@ -174,6 +195,7 @@ func (b *builder) expandDirectory(a *archive.Archive) []entry {
 		return []entry{{Archive: a}}
 	}
 	if paths, _ := listDirectory(a.Name, isPackage); len(paths) > 0 {
+		b.given = append(b.given, a)
 		return b.unordered(b.openPaths(paths))
 	}
 	if deeper := firstFile(a, isPackage); deeper != "" {
@@ -238,15 +260,30 @@ func (b *builder) openNested(outer *archive.Archive, names ...string) []entry {
 func (b *builder) expandNested(name string) []entry {
 	cut := strings.LastIndex(name, "!/")
 	inner := name[cut+len("!/"):]
-	var entries []entry
-	for _, outer := range b.expand(name[:cut], asInput) {
-		if folder, base := path.Split(inner); base != "*" {
+	var outers, entries []entry
+	for _, match := range b.matches(name[:cut]) {
+		outers = append(outers, b.expand(match, asInput)...)
+	}
+	for _, outer := range outers {
+		folder, base := path.Split(inner)
+		if !glob.Has(inner) || outer.Has(inner) {
 			entries = append(entries, b.openNested(outer.Archive, inner)...)
-		} else if jars := filesIn(outer.Archive, folder, isWildcardJar); len(jars) > 0 {
-			entries = append(entries, b.unordered(b.openNested(outer.Archive, jars...))...)
-		} else {
+			continue
+		}
+		var jars []string
+		for e := range outer.Entries() {
+			if doublestar.MatchUnvalidated(inner, e.Name) && (isWildcardJar(e.Name) || strings.Trim(base, "*") != "") {
+				jars = append(jars, e.Name)
+			}
+		}
+		if slices.Sort(jars); len(jars) == 0 {
 			b.fail(name, errors.New("no jar matches"))
 		}
+		matches := b.openNested(outer.Archive, slices.Compact(jars)...)
+		if base == "*" && !glob.Has(folder) {
+			b.unordered(matches)
+		}
+		entries = append(entries, matches...)
 	}
 	return entries
 }

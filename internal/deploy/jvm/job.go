@@ -20,7 +20,7 @@ func (b *builder) draftJob(p *plan, c *config.Container, inputs [][]entry, class
 	if len(b.launch.modulePath) > 0 {
 		p.notef("the module path is left out, since %s has none for applications", c.Title)
 	}
-	p.inputs, p.containerPath = entries, classPath
+	p.inputs, p.containerPath, p.isJob = entries, classPath, true
 	h := b.install(p, c, classPath)
 	var l *loader
 	switch c.Family {
@@ -51,7 +51,7 @@ func (b *builder) draftJob(p *plan, c *config.Container, inputs [][]entry, class
 
 const jobLoader = "job"
 
-// addJobMain adds the class that the job's jar names, unless the user names one.
+// addJobMain adds the class that the job's jar names.
 func (p *plan) addJobMain(l *loader, jar entry) {
 	attribute := "Main-Class"
 	if p.host.Family == config.Flink && jar.Attribute("program-class") != "" {
@@ -61,10 +61,9 @@ func (p *plan) addJobMain(l *loader, jar entry) {
 	if class == "" || jar.group != 0 {
 		return
 	}
-	p.defaultEntry = func() {
-		if !p.addEntry(class, attribute) {
-			p.root(class, l.Loader, model.StartupRoot, attribute, jar.source(p.graph.Platform.Level()))
-		}
+	p.started = append(p.started, jar.Archive)
+	if !p.addEntry(class, attribute) {
+		p.root(class, l.Loader, model.StartupRoot, attribute, jar.source(p.graph.Platform.Level()))
 	}
 }
 
@@ -110,7 +109,7 @@ func (b *builder) expandInputs(paths []string) [][]entry {
 			inputs[i] = b.pluginJars(name)
 		}
 		if inputs[i] == nil {
-			inputs[i] = b.expand(name, asInput)
+			inputs[i] = b.expandInput(name)
 		}
 		givenAs(name, inputs[i])
 	}

@@ -20,7 +20,7 @@ func TestFlinkJob(t *testing.T) {
 	request.Entries = []string{"p.Other"}
 	write(t, Text("home/conf/config.yaml", "\ufeffclassloader:\r\n  parent-first-patterns.additional: [k.]\r\n"))
 	g = buildOne(t, request)
-	wantRoots(t, g, "entry p.Other")
+	wantRoots(t, g, "entry p.Job", "entry p.Other")
 	wantLookup(t, g, jobLoader, "k.K", "flink-dist-2.0.jar")
 
 	write(t, Text("home/conf/config.yaml", "a: [\n"))

@@ -64,6 +64,8 @@ type builder struct {
 	problems []model.Problem
 	plans    []*plan
 	android  androidInputs
+	// given has the archives of which all code is to be checked, and placed those that a deployable has.
+	given, placed []*archive.Archive
 
 	groups    int
 	jdks      map[string]model.Platform
@@ -103,6 +105,7 @@ func (b *builder) build() ([]*model.Deployable, error) {
 		return nil, err
 	}
 	b.reportMissingEntries()
+	b.refuseLeftovers()
 	separateIdentities(deployables)
 	return append(deployables, apps...), nil
 }

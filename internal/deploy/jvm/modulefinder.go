@@ -21,13 +21,17 @@ const moduleInfo = "module-info.class"
 // them; the modules of one directory share a group.
 func (b *builder) findModules(paths []string) []entry {
 	var entries []entry
+	var elements []string
 	for _, name := range paths {
+		elements = append(elements, b.matches(name)...)
+	}
+	for _, name := range elements {
 		if !exists(name) || isFile(name) || isFile(filepath.Join(name, moduleInfo)) {
 			entries = append(entries, b.openPaths([]string{name})...)
 			continue
 		}
 		children, err := listDirectory(name, func(child string) bool {
-			return strings.HasSuffix(child, ".jar") || isFile(filepath.Join(name, child, moduleInfo))
+			return strings.HasSuffix(child, ".jar") || strings.HasSuffix(child, ".jmod") || isFile(filepath.Join(name, child, moduleInfo))
 		})
 		if err == nil && len(children) == 0 {
 			err = fmt.Errorf("the directory holds no jar and no %s", moduleInfo)

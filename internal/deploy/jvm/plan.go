@@ -24,12 +24,12 @@ type plan struct {
 	reflective bool
 	// main is the jar that java -jar would start; nil if there is none.
 	main *entry
-	// defaultEntry, if set, adds the root that counts when the user names none.
-	defaultEntry func()
+	// started has the jars whose Main-Class is a root.
+	started []*archive.Archive
 	// inputs and containerPath are what it was drafted from. isClassPath says
 	// that the inputs are the command line as a whole.
 	inputs, containerPath []entry
-	isClassPath           bool
+	isClassPath, isJob    bool
 	// host is nil outside a container.
 	host  *host
 	notes []string
@@ -117,7 +117,7 @@ func (b *builder) realise(p *plan) (*model.Deployable, error) {
 	if boot := b.expandFlat(append(names(p.settings.Platform.Boot), b.launch.bootPath...), asInput); len(boot) > 0 {
 		g.Boot = &model.Loader{Name: config.BootParent, Kind: b.kind("parent-first"), BootParent: true}
 		for _, e := range provided(b.distinct(boot)) {
-			g.Boot.Path = append(g.Boot.Path, e.element(release))
+			g.Boot.Path, b.placed = append(g.Boot.Path, e.element(release)), append(b.placed, e.Archive)
 		}
 	}
 	for _, l := range p.loaders {
@@ -136,7 +136,9 @@ func (b *builder) realise(p *plan) (*model.Deployable, error) {
 }
 
 func (b *builder) appendClassPath(l *loader, release int) {
+	b.placed = append(b.placed, archivesOf(l.modules)...)
 	for _, e := range b.searchPath(l, release) {
+		b.placed = append(b.placed, e.Archive)
 		// A jar on both paths is a module, and its packages are never sought on the class path.
 		if element := e.element(release); len(l.modules) == 0 || positionOf(l.Loader, element.Source) < 0 {
 			l.Path = append(l.Path, element)

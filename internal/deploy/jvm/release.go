@@ -1,11 +1,16 @@
 package jvm
 
 import (
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/platform"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 const (
@@ -48,17 +53,121 @@ func (b *builder) useJDK(p *plan, home string) error {
 	return nil
 }
 
+// guessRelease goes by the application's own classes and by what they need. A
+// library may carry classes for a newer Java, and load them only there.
 func (b *builder) guessRelease(p *plan) (release int, reason string) {
-	var archives []*archive.Archive
+	var path []entry
 	for _, l := range p.loaders {
-		archives = append(archives, archivesOf(slices.Concat(l.modules, b.searchPath(l, oldestGuess)))...)
+		path = slices.Concat(path, l.modules, b.searchPath(l, oldestGuess))
 	}
-	major, where := b.Opener.NewestClassVersion(archives)
-	needed := major - releaseToMajor
-	if needed <= oldestGuess {
+	newest, _ := b.Opener.NewestClassVersion(archivesOf(path))
+	if newest <= oldestGuess+releaseToMajor {
 		return oldestGuess, "the default, as no class needs a newer one"
 	}
-	return builtInFrom(needed), fmt.Sprintf("%s is compiled for Java %d", where, needed)
+	need := b.ownVersion(p, path)
+	if builtInFrom(need.major-releaseToMajor) < builtInFrom(newest-releaseToMajor) {
+		b.followReferences(&need, path)
+	}
+	if need.major <= oldestGuess+releaseToMajor {
+		return oldestGuess, "the default, as the application needs no newer one"
+	}
+	return builtInFrom(need.major - releaseToMajor), fmt.Sprintf("%s is compiled for Java %d", need.where, need.major-releaseToMajor)
+}
+
+// version is the highest class file version so far, and where it was seen.
+type version struct {
+	major int
+	where string
+}
+
+func (v *version) raise(major int, where string) {
+	if major > v.major {
+		*v = version{major, where}
+	}
+}
+
+// ownVersion asks the entry classes and the class directories. A jar with an
+// entry class may have libraries shaded in, so the rest of it is not asked.
+func (b *builder) ownVersion(p *plan, path []entry) version {
+	var classes []string
+	for _, named := range b.Config.Entries(b.launch.entries, p.settings) {
+		classes = append(classes, named.Class)
+	}
+	if jar := cmp.Or(p.main, b.loneMain(p)); jar != nil {
+		classes = append(classes, mainClass(jar.Archive))
+	}
+	var v version
+	var own []*archive.Archive
+	for _, e := range path {
+		holdsEntry := false
+		for _, class := range classes {
+			if data, _ := e.Read(strings.ReplaceAll(class, ".", "/") + ".class"); len(data) >= 8 {
+				v.raise(int(binary.BigEndian.Uint16(data[6:])), e.Name)
+				holdsEntry = true
+			}
+		}
+		if !e.provided && (e.Format == archive.Directory || !holdsEntry && (e.own || len(path) == 1)) {
+			own = append(own, e.Archive)
+		}
+	}
+	if v.raise(b.Opener.NewestClassVersion(own)); v.major > 0 {
+		return v
+	}
+	// Any jar may be the application, but not one whose classes are mostly older.
+	for _, e := range path {
+		if majors := classVersions(e.source(oldestGuess)); len(majors) > 0 {
+			v.raise(majors[len(majors)/2], e.Name)
+		}
+	}
+	return v
+}
+
+// classVersions returns the versions of a source's classes, the newest first.
+func classVersions(s *model.Source) (majors []int) {
+	for i := range s.Classes {
+		if class, err := s.Content.Class(i); err == nil {
+			majors = append(majors, int(class.Major))
+		}
+	}
+	slices.SortFunc(majors, func(a, b int) int { return b - a })
+	return majors
+}
+
+// followReferences raises the version to that of any class which a class that runs on it links against.
+func (b *builder) followReferences(v *version, path []entry) {
+	sources := make([]*model.Source, len(path))
+	for i, e := range path {
+		sources[i] = e.source(oldestGuess)
+	}
+	if b.Opener.Parse(sources) != nil {
+		return
+	}
+	var classes []*model.Class
+	first := map[model.Name]version{}
+	for _, s := range sources {
+		for i, name := range s.Classes {
+			if class, err := s.Content.Class(i); err == nil && first[name].major == 0 {
+				classes, first[name] = append(classes, class), version{int(class.Major), s.Name}
+			}
+		}
+	}
+	slices.SortStableFunc(classes, func(a, b *model.Class) int { return int(a.Major) - int(b.Major) })
+	need := func(name model.Name) { v.raise(first[name].major, first[name].where) }
+	for _, class := range classes {
+		if int(class.Major) > max(oldestGuess, builtInFrom(v.major-releaseToMajor))+releaseToMajor {
+			break
+		}
+		for _, super := range append([]model.Name{class.Super}, class.Interfaces...) {
+			need(super)
+		}
+		for method := range class.Methods {
+			for _, use := range class.Code.UsesOf(method) {
+				if use.Op != code.ForName {
+					need(class.Code.Pool.Refs[use.Ref].Class)
+				}
+			}
+		}
+	}
 }
 
 // builtInFrom returns the oldest built-in release that runs code for the given one, or else the newest.

@@ -21,36 +21,67 @@ func (p *plan) root(class string, l *model.Loader, kind model.RootKind, namedBy 
 	}
 }
 
-// entryClasses returns the entries of the command line or else the config's, and what names them.
-func (b *builder) entryClasses(s config.Settings) (classes []string, namedBy string) {
-	if len(b.launch.entries) > 0 {
-		return b.launch.entries, "--entry"
-	}
-	return s.Entry, b.Config.File
-}
-
 func (b *builder) addEntryRoots(p *plan) {
-	g := p.graph
-	classes, namedBy := b.entryClasses(p.settings)
-	general, _ := b.entryClasses(b.Config.Settings)
 	found := false
-	for _, class := range classes {
-		held := p.addEntry(class, namedBy)
+	for _, entry := range b.Config.Entries(b.launch.entries, p.settings) {
+		held := p.addEntry(entry.Class, entry.NamedBy)
 		found = found || held
 		// A general entry may be meant for another deployable.
-		if slices.Contains(general, class) {
-			b.entriesFound[class] = b.entriesFound[class] || held
+		if slices.Contains(b.Config.Entries(b.launch.entries, b.Config.Settings), entry) {
+			b.entriesFound[entry.Class] = b.entriesFound[entry.Class] || held
 		} else if !held {
-			b.missingEntry(class, namedBy, []*plan{p})
+			b.missingEntry(entry.Class, entry.NamedBy, []*plan{p})
 		}
 	}
-	if !found && p.main != nil {
-		found = p.addMainClass()
+	if p.main != nil {
+		found = p.addMainClass() || found
+	} else if jar := b.loneMain(p); jar != nil {
+		p.addLoneMain(*jar)
 	}
-	if !found && p.defaultEntry != nil {
-		p.defaultEntry()
+	p.graph.RootsComplete = found && !p.reflective
+	if len(p.graph.Roots) == 0 {
+		p.notef("%s", config.NoRootNote)
 	}
-	g.RootsComplete = found && !p.reflective
+}
+
+func mainClass(a *archive.Archive) string { return strings.TrimSpace(a.Attribute("Main-Class")) }
+
+// loneMain returns the only jar with a Main-Class, among those that are named singly or else among all.
+func (b *builder) loneMain(p *plan) *entry {
+	if p.reflective || b.BuildInfo != nil {
+		return nil
+	}
+	var jars []entry
+	for _, l := range p.loaders {
+		for _, e := range slices.Concat(l.modules, l.entries) {
+			if l.Parent == nil && !e.provided && mainClass(e.Archive) != "" {
+				jars = append(jars, e)
+			}
+		}
+	}
+	jars = b.distinct(jars)
+	if single := slices.DeleteFunc(slices.Clone(jars), func(e entry) bool { return e.group != 0 }); len(single) > 0 {
+		jars = single
+	}
+	if len(jars) != 1 {
+		return nil
+	}
+	return &jars[0]
+}
+
+// addLoneMain adds a root that is a guess: many libraries have a Main-Class. So
+// the roots stay incomplete, and the jar is own code only if it leads the path.
+func (p *plan) addLoneMain(jar entry) {
+	class, source := mainClass(jar.Archive), jar.source(p.graph.Platform.Level())
+	for _, l := range p.graph.Loaders {
+		at := positionOf(l, source)
+		if at < 0 || len(p.graph.Copies(l, model.ClassName(class))) == 0 {
+			continue
+		}
+		p.root(class, l, model.EntryRoot, "Main-Class", nil)
+		p.started = append(p.started, jar.Archive)
+		l.Path[at].Own = l.Path[at].Own || at == 0 && jar.group == 0
+	}
 }
 
 // addEntry makes a class a root in each loader that defines it.
@@ -74,10 +105,11 @@ func (p *plan) addEntry(class, namedBy string) (held bool) {
 }
 
 func (p *plan) addMainClass() bool {
-	class := strings.TrimSpace(p.main.Attribute("Main-Class"))
+	class := mainClass(p.main.Archive)
 	if class == "" {
 		return false
 	}
+	p.started = append(p.started, p.main.Archive)
 	source := p.main.source(p.graph.Platform.Level())
 	for _, l := range p.graph.Loaders {
 		if positionOf(l, source) >= 0 && !p.addEntry(class, "Main-Class") {
@@ -95,10 +127,9 @@ func (p *plan) addMainClass() bool {
 }
 
 func (b *builder) reportMissingEntries() {
-	classes, namedBy := b.entryClasses(b.Config.Settings)
-	for _, class := range classes {
-		if held, sought := b.entriesFound[class]; sought && !held {
-			b.missingEntry(class, namedBy, b.plans)
+	for _, entry := range b.Config.Entries(b.launch.entries, b.Config.Settings) {
+		if held, sought := b.entriesFound[entry.Class]; sought && !held {
+			b.missingEntry(entry.Class, entry.NamedBy, b.plans)
 		}
 	}
 }

@@ -52,7 +52,7 @@ func (b *builder) fileAt(home string, names ...string) *settingsFile {
 }
 
 func (b *builder) decode(name string, data []byte) *settingsFile {
-	text, err := textfile.Decode(data)
+	text, err := textfile.DecodeXML(data) // which reads any other text as Decode does
 	if err != nil {
 		b.fail(name, err)
 		return nil

@@ -166,6 +166,7 @@ func TestBadWarsAndHomesAreRefused(t *testing.T) {
 
 func TestEar(t *testing.T) {
 	t.Chdir(t.TempDir())
+	write(t, Text("cldoctor.toml", "[lists.resource-archives]\nadd = [\"other/o.jar\"]"))
 	modules := []Entry{
 		jar("lib/l.jar", "l.L"), jar("other/o.jar", "o.O"), jar("beans-1.0.jar", "b.B"), jar("util/u.jar", "u.U"),
 		Nested("shop-1.0.war", Manifest("Class-Path: lib/l.jar util/u.jar"), ownClass(New("s.S")),
@@ -186,6 +187,8 @@ func TestEar(t *testing.T) {
 		return inputs("app.ear")
 	}
 	const admin = "<module><web><web-uri>/admin.war</web-uri></web></module>"
+	wantText(t, refusal(t, described(admin)), "no loader has beans-1.0.jar")
+	write(t, Text("cldoctor.toml", "[lists.resource-archives]\nadd = [\"**\"]"))
 	g = buildOne(t, described(admin+"<library-directory>other/</library-directory>"))
 	wantSketch(t, g, "server(app): -an application server (assumed)", "ear(parent-first)<server: o.jar", "admin.war(ear-module)<ear: +classes")
 	wantLookup(t, buildOne(t, described(admin+"<library-directory/>")), "ear", "l.L", "")

@@ -121,7 +121,7 @@ func (t *tree) root() (*Element, error) {
 
 // ParseText reads plain XML.
 func ParseText(data []byte) (*Element, error) {
-	text, err := textfile.Decode(data)
+	text, err := textfile.DecodeXML(data)
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,17 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"syscall"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -43,4 +48,21 @@ func Read(path string) (string, error) {
 		return "", &fs.PathError{Op: "read", Path: path, Err: errors.New("a pipe that nothing was written to")}
 	}
 	return Decode(data)
+}
+
+var declaredEncoding = regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)`)
+
+// DecodeXML is Decode for a document, which may declare its encoding.
+func DecodeXML(data []byte) (string, error) {
+	declared := declaredEncoding.FindSubmatch(data)
+	// A declaration that reads as ASCII is not in UTF-16, whatever it says.
+	if declared == nil || bytes.HasPrefix(bytes.ToUpper(declared[1]), []byte("UTF-16")) || !bytes.ContainsFunc(data, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return Decode(data)
+	}
+	encoding, err := htmlindex.Get(string(declared[1]))
+	if err != nil {
+		return "", fmt.Errorf("it declares the unknown encoding %q; save it as UTF-8", declared[1])
+	}
+	text, err := encoding.NewDecoder().Bytes(data)
+	return string(text), err
 }
