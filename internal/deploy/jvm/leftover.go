@@ -132,12 +132,16 @@ func (b *builder) refuse(a *archive.Archive, left []string) {
 			instead = append(instead, "the unpacked "+path.Base(name))
 		}
 	}
-	verb := "add"
-	if firstFile(a, isClassFile) == "" && a.Format == archive.Zip {
-		verb = "in its place pass"
+	advice := "add " + prose.Some(distinct(instead), 8)
+	switch {
+	case firstFile(a, isClassFile) != "" || shapeOf(a) != plain:
+	case a.Format == archive.Zip:
+		advice = "in its place pass " + prose.Some(distinct(instead), 8)
+	default:
+		advice += ", pass '" + entryName(a, "*") + "' for the jars at its top alone"
 	}
-	b.fail(a.Name, fmt.Errorf("no loader has %s in it, so that code was not checked; %s %s, or list what never runs under [lists.resource-archives]",
-		prose.Some(left, 3), verb, prose.Some(distinct(instead), 8)))
+	b.fail(a.Name, fmt.Errorf("no loader has %s in it, so that code was not checked; %s, or list what never runs under [lists.resource-archives]",
+		prose.Some(left, 3), advice))
 }
 
 // refuseLaunched covers a launcher that finds the application beside itself, by means other than Class-Path.
