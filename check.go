@@ -115,8 +115,8 @@ func (s *Scan) ignore(r *model.Report) {
 }
 
 // WriteBaseline saves the findings of a report that Check returned as a
-// baseline, and moves them to its Accepted. It refuses an incomplete report,
-// whose baseline would lack entries.
+// baseline, and moves them to its Accepted. It refuses an incomplete report, whose
+// baseline would lack entries, and to replace anything but a baseline that it can read whole.
 func (s *Scan) WriteBaseline(path string, r *model.Report) error {
 	if !r.Complete {
 		return errors.New("the scan is incomplete, so " + path + " was not written")

@@ -22,3 +22,8 @@ func (s *Scan) ConfigFile(ctx context.Context, dir string) (string, error) {
 	request.LookupsOnly = true
 	return jvm.Scaffold(ctx, request, dir)
 }
+
+// CheckConfig returns what is wrong with a cldoctor.toml, without opening the inputs that it names.
+func CheckConfig(path string) error {
+	return (&Scan{options: Options{Config: path}}).readSettings()
+}

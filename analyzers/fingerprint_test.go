@@ -2,6 +2,7 @@ package analyzers_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,15 +11,23 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit"
 )
 
-// Baselines store fingerprints. The sample may gain lines, but none may change.
+// Baselines store fingerprints. There may be more cases than the sample has lines, but no line may change.
 func TestFingerprintsAreThoseThatUsersStored(t *testing.T) {
-	path, sample := filepath.Join(testkit.Root(t), "testdata", "fingerprints-1.txt"), ""
+	stored, err := os.ReadFile(filepath.Join(testkit.Root(t), "testdata", "fingerprints-1.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	made := map[string]bool{}
 	for _, c := range ruleCases {
 		for _, f := range check(t, c.jars, c.config, c.options).Findings {
-			sample += fmt.Sprintf("%s %s: %s\n", f.Fingerprint, f.Rule, c.name)
+			made[fmt.Sprintf("%s %s: %s", f.Fingerprint, f.Rule, c.name)] = true
 		}
 	}
-	testkit.Golden(t, path, sample)
+	for line := range strings.Lines(string(stored)) {
+		if line = strings.TrimSpace(line); !made[line] {
+			t.Errorf("no finding is %s", line)
+		}
+	}
 }
 
 func TestFingerprintFollowsTheLibrariesAlone(t *testing.T) {

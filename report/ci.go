@@ -44,6 +44,9 @@ func writeGitHub(w io.Writer, r *model.Report, o Options) error {
 	if notes > maxNotices {
 		fmt.Fprintf(&out, "not annotated: %s (--all shows everything)\n", prose.Count(notes-maxNotices, "more note"))
 	}
+	for _, row := range e.acceptedErrors(Options{All: o.All}) {
+		out.WriteString(prose.Printable(row.label+": "+row.text) + "\n")
+	}
 	out.WriteString("cldoctor: " + verdict(r) + "\n")
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -37,6 +37,8 @@ func writeMarkdown(w io.Writer, r *model.Report, o Options) error {
 			return label, text + "; " + acceptanceText(&r.Accepted[i])
 		})
 	}
+	accepted := m.acceptedErrors(o)
+	m.list(len(accepted), func(i int) (string, string) { return accepted[i].label, accepted[i].text })
 	m.list(len(r.Stale), func(i int) (string, string) {
 		return "stale", place(r.Stale[i].Location) + ": " + staleText(r.Stale[i])
 	})

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -17,7 +19,7 @@ func TestFormatsMatchTheirSamples(t *testing.T) {
 	testdata, _ := filepath.Abs("testdata")
 	enterCheckout(t)
 	for format, file := range map[string]string{
-		"text": "sample.txt", "json": "sample-1.json", "sarif": "sample.sarif",
+		"text": "sample.txt", "json": "sample.json", "sarif": "sample.sarif",
 		"markdown": "sample.md", "gitlab": "sample.gitlab.json", "github": "sample.github.txt",
 	} {
 		t.Run(format, func(t *testing.T) {
@@ -25,6 +27,41 @@ func TestFormatsMatchTheirSamples(t *testing.T) {
 		})
 	}
 	testkit.Golden(t, filepath.Join(testdata, "sample.all.txt"), render(t, "text", sampleReport(), Options{All: true, Accepted: true, Width: 80}))
+}
+
+// Every value of a report that a user has stored is still read, and written under the same name.
+func TestTheStoredReportOpensWhole(t *testing.T) {
+	stored, err := os.ReadFile("testdata/sample-1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.ValidateReport(t, string(stored))
+	var r model.Report
+	var before, after any
+	if err := errors.Join(json.Unmarshal(stored, &r), json.Unmarshal(stored, &before), json.Unmarshal([]byte(render(t, "json", &r, Options{})), &after)); err != nil {
+		t.Fatal(err)
+	}
+	if !holds(after, before) {
+		t.Errorf("got %v", after)
+	}
+}
+
+// holds compares JSON values, of which the first may have further properties.
+func holds(whole, part any) bool {
+	switch part := part.(type) {
+	case map[string]any:
+		object, _ := whole.(map[string]any)
+		for key, value := range part {
+			if !holds(object[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		list, _ := whole.([]any)
+		return slices.EqualFunc(list, part, holds)
+	}
+	return whole == part
 }
 
 func TestJSONFitsTheSchema(t *testing.T) {

@@ -16,6 +16,8 @@ const (
 	homePage    = "https://github.com/cldoctor/cldoctor"
 	// maxSARIFText is the longest message or description that GitHub takes.
 	maxSARIFText = 1023
+	// maxSARIFResults is how many results GitHub takes. It rejects a log that has more.
+	maxSARIFResults = 25_000
 )
 
 func writeSARIF(w io.Writer, r *model.Report, o Options) error {
@@ -41,6 +43,12 @@ func writeSARIF(w io.Writer, r *model.Report, o Options) error {
 				{Kind: "external", Status: "accepted", Justification: "Accepted " + acceptanceText(a)},
 			}))
 		}
+	}
+	if left := len(run.Results) - maxSARIFResults; left > 0 {
+		run.Results = run.Results[:maxSARIFResults]
+		run.Invocations[0].Execution = append(run.Invocations[0].Execution, sarifNotification{
+			Level: model.Warning, Message: sarifText{Text: "Left out as the least severe: " + prose.Count(left, "result") + ". The JSON report has all."},
+		})
 	}
 	return jsonout.Write(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }

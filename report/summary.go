@@ -52,6 +52,29 @@ func acceptedText(accepted []model.Accepted) string {
 	return strings.Join(parts, ", ")
 }
 
+// acceptedErrors names the errors that do not fail the gate, unless the options show them in full.
+// An ignore entry can come to cover what nobody has seen, so only those of a baseline are cut short.
+func (e *explainer) acceptedErrors(o Options) (lines []row) {
+	inBaseline := 0
+	for i := range e.Accepted {
+		a, label := &e.Accepted[i], "ignored"
+		if a.Severity != model.Error || o.Accepted {
+			continue
+		}
+		if a.By == model.ByBaseline {
+			label = "known"
+			if inBaseline++; inBaseline > maxListed && !o.All {
+				continue
+			}
+		}
+		lines = append(lines, row{label: label + " error (" + a.Rule + ")", text: e.headline(&a.Finding)})
+	}
+	if inBaseline > maxListed && !o.All {
+		lines = append(lines, row{label: "not shown", text: prose.Count(inBaseline-maxListed, "more known error")})
+	}
+	return lines
+}
+
 func incompleteText(r *model.Report) string {
 	if r.Complete {
 		return ""

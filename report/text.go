@@ -180,6 +180,9 @@ func (t *textWriter) staleAndProblems() {
 }
 
 func (t *textWriter) summary(abridged bool) {
+	for _, r := range t.acceptedErrors(t.options) {
+		t.line(r.label+": ", prose.Yellow, prose.Plain, r.text)
+	}
 	said := map[string]bool{}
 	t.listed(len(t.Deployables), "deployable", func(i int) {
 		t.line("checked ", prose.Faint, prose.Faint, checkedText(t.Deployables[i]))

@@ -2,14 +2,22 @@ package testkit
 
 import (
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
 
+// A frozen sample has the version of its format in its name.
+var frozen = regexp.MustCompile(`-\d+[-.]`)
+
 // Golden compares text with the content of a file. With CLDOCTOR_UPDATE=1 it
-// writes the file instead.
+// writes the file instead, so it refuses a frozen sample.
 func Golden(t testing.TB, path, got string) {
 	t.Helper()
+	if frozen.MatchString(filepath.Base(path)) {
+		t.Fatalf("%s is the sample of a stored format: read it, and never write it", path)
+	}
 	if os.Getenv("CLDOCTOR_UPDATE") != "" {
 		check(t, os.WriteFile(path, []byte(got), 0o644))
 		return

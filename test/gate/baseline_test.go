@@ -48,9 +48,10 @@ func TestABaselineFailsAgain(t *testing.T) {
 
 func TestAnIncompleteScanKeepsTheOldBaseline(t *testing.T) {
 	dir, args := conflict(t, "1.0")
-	testkit.WriteFiles(t, dir, map[string]string{"baseline.json": "old"})
+	old := read(t, "testdata/baseline-1.json")
+	testkit.WriteFiles(t, dir, map[string]string{"baseline.json": old})
 	expect(t, testkit.Run(t, dir, with(args, "missing.jar", "--write-baseline=baseline.json")...), 2, "baseline.json was not written")
-	if read(t, dir, "baseline.json") != "old" {
+	if read(t, dir, "baseline.json") != old {
 		t.Error("it was replaced")
 	}
 }
@@ -63,6 +64,9 @@ func TestIgnoreEntries(t *testing.T) {
 	expect(t, testkit.Run(t, dir, args...), 2, "cldoctor.toml:1", "reason")
 	testkit.WriteFiles(t, dir, map[string]string{"cldoctor.toml": ignoreEntry + "reason = \"known\"\n"})
 	expect(t, testkit.Run(t, dir, args...), 0, "1 ignored")
+	for _, format := range []string{"text", "markdown", "github"} {
+		expect(t, testkit.Run(t, dir, with(args, "--format", format)...), 0, "ignored error (duplicate-class)", "needs a method")
+	}
 	expect(t, testkit.Run(t, dir, "app.jar", "lib/modern-1.0.jar", storedBaseline(t)), 0, "cldoctor.toml:1: this ignore entry", "this baseline entry")
 }
 

@@ -33,16 +33,17 @@ bad usage or an input that could not be read.`,
 	out, in := addOutputFlags(cmd), addInputFlags(cmd)
 	f := addRuleFlags(cmd, in)
 	f.StringVar(&in.Baseline, "baseline", "", "accept the findings in `FILE`, and fail only on new ones")
-	newBaseline := f.String("write-baseline", "", "accept today's findings by writing them to `FILE`")
+	f.StringVar(&out.newBaseline, "write-baseline", "", "accept today's findings by writing them to `FILE`")
 	f.done()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := errors.Join(mistypedCommand(cmd, args), out.validate()); err != nil {
-			return err
-		}
-		if *newBaseline != "" {
+		if out.newBaseline != "" {
 			in.Baseline = "" // it is being replaced, and need not exist yet
 		}
-		return check(cmd, args, in, out, *newBaseline)
+		options, err := in.options(cmd, args)
+		if err = errors.Join(mistypedCommand(cmd, args), err, out.validate(namedFiles(options))); err != nil {
+			return err
+		}
+		return check(cmd, args, in, out)
 	}
 	return cmd
 }
@@ -59,7 +60,7 @@ func addRuleFlags(cmd *cobra.Command, in *inputFlags) group {
 	return f
 }
 
-func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags, newBaseline string) error {
+func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags) error {
 	progress := in.showProgress(cmd)
 	defer progress.stop()
 	scan, err := in.open(cmd, args)
@@ -72,11 +73,11 @@ func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags, 
 		return err
 	}
 	progress.stop()
-	if newBaseline == "" {
+	if out.newBaseline == "" {
 		return out.deliver(cmd, r)
 	}
 	count := len(r.Findings)
-	if err := scan.WriteBaseline(newBaseline, r); err != nil {
+	if err := scan.WriteBaseline(out.newBaseline, r); err != nil {
 		status := out.deliver(cmd, r)
 		if _, said := errors.AsType[exitStatus](status); said {
 			return err
@@ -84,7 +85,7 @@ func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags, 
 		return errors.Join(status, err)
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), prose.Printable(fmt.Sprintf("cldoctor: accepted %s; commit %s and check with --baseline %[2]s",
-		prose.Count(count, "finding"), newBaseline)))
+		prose.Count(count, "finding"), out.newBaseline)))
 	return out.deliver(cmd, r)
 }
 
@@ -116,7 +117,7 @@ The exit status is 1 only for what NEW adds or makes worse.`,
 		progress := in.showProgress(cmd)
 		defer progress.stop()
 		options, err := in.options(cmd, nil)
-		if err = errors.Join(err, out.validate()); err != nil {
+		if err = errors.Join(err, out.validate(append(namedFiles(options), args...))); err != nil {
 			return err
 		}
 		r, err := cldoctor.Diff(cmd.Context(), args[0], args[1], options)

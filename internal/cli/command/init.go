@@ -3,8 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -27,7 +25,7 @@ After that, cldoctor check gives the same findings with no arguments.`,
   cldoctor init --config - shop.war`,
 	}
 	f := flagGroup(cmd, "Output")
-	force := f.Bool("force", false, "replace the file if it exists")
+	force := f.Bool("force", false, "replace a config that exists")
 	f.done()
 	in := addInputFlags(cmd)
 	cmd.Flags().Lookup("config").Usage = "`FILE` to write, or - for standard output (default: " + config.DefaultFile + ")"
@@ -36,12 +34,23 @@ After that, cldoctor check gives the same findings with no arguments.`,
 		if in.Config != "" {
 			target = in.Config
 		}
-		if _, err := os.Lstat(target); err == nil && !*force && target != "-" {
-			return errors.New(target + " exists; --force replaces it")
+		if err := atomicfile.Check(target, func(string) error { return replaceableConfig(target, *force) }); err != nil {
+			return err
 		}
 		return initialise(cmd, args, in, target)
 	}
 	return cmd
+}
+
+func replaceableConfig(path string, force bool) error {
+	// Under its usual name, a config that has a mistake is still a config.
+	if filepath.Base(path) != config.DefaultFile && cldoctor.CheckConfig(path) != nil {
+		return errors.New("it is not a config of cldoctor; name another file, or delete it first")
+	}
+	if !force {
+		return errors.New("it exists; --force replaces it")
+	}
+	return nil
 }
 
 func initialise(cmd *cobra.Command, inputs []string, in *inputFlags, target string) error {
@@ -61,15 +70,18 @@ func initialise(cmd *cobra.Command, inputs []string, in *inputFlags, target stri
 	if err := reportProblems(cmd, scan.Problems()); err != nil {
 		return err
 	}
-	text, err := scan.ConfigFile(cmd.Context(), filepath.Dir(target))
+	if err := spare(append(namedFiles(options), scannedFiles(scan.Describe())...), target); err != nil {
+		return err
+	}
+	dir, stream := filepath.Dir(target), atomicfile.IsStream(target)
+	if stream {
+		dir = "."
+	}
+	text, err := scan.ConfigFile(cmd.Context(), dir)
 	if err != nil {
 		return err
 	}
-	if target == "-" {
-		_, err := io.WriteString(cmd.OutOrStdout(), text)
-		return err
-	}
-	if err := atomicfile.Write(target, []byte(text)); err != nil {
+	if err := atomicfile.Write(target, []byte(text)); err != nil || stream {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "wrote "+prose.Printable(target))

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,7 @@ func sample(dir, version string) *model.Report {
 		Failures: []model.Failure{{Throws: "NoClassDefFoundError", From: "org.json.V" + version, Class: "q.Optional", Severity: model.Note}},
 	}, {
 		Rule: "duplicate-class", Severity: model.Warning, Fingerprint: "00000000000000a1", Deployable: "app", Loader: "app",
-		Classes: []string{"org.json.JSONArray"}, Contest: &model.Contest{Winner: new(jar("android-json")), Hidden: []string{jar("json")}},
+		Difference: model.SameAPI, Classes: []string{"org.json.JSONArray"}, Contest: &model.Contest{Winner: new(jar("android-json")), Hidden: []string{jar("json")}},
 		Failures: []model.Failure{{Throws: "NoSuchMethodError", From: "com.acme.Main$1", Class: "org.json.JSONArray", Member: "isEmpty()Z", Severity: model.Warning}},
 	}}
 	return r
@@ -49,7 +50,24 @@ func TestWritesTheStoredForm(t *testing.T) {
 	check(t, err)
 	written, err := os.ReadFile(path)
 	check(t, err)
-	testkit.Golden(t, stored, string(written))
+	testkit.Golden(t, "testdata/written.json", string(written))
+}
+
+func TestTheStoredWinnerDifferenceAndSizeCount(t *testing.T) {
+	for note, change := range map[string]func(f *model.Finding){
+		"android-json won":      func(f *model.Finding) { f.Winner, f.Hidden = &f.Hidden[0], []string{*f.Winner} },
+		"the order was defined": func(f *model.Finding) { f.Winner, f.Hidden = nil, append(f.Hidden, *f.Winner) },
+		"had the same API":      func(f *model.Finding) { f.Difference = model.DifferentAPI },
+		"only 1 class":          func(f *model.Finding) { f.Classes = make([]string, 4) },
+	} {
+		file, err := Read("testdata/baseline-1-winner.json")
+		check(t, err)
+		r := sample("", "2.0")
+		change(&r.Findings[1])
+		if file.Apply(r, everyRule); len(r.Findings) != 1 || !strings.Contains(r.Findings[0].Notes[0], note) {
+			t.Errorf("%s: got %+v", note, r.Findings)
+		}
+	}
 }
 
 func TestWhatTheStoredBaselineAccepts(t *testing.T) {
@@ -143,5 +161,30 @@ func TestCompare(t *testing.T) {
 	newer.Complete = false
 	if r := Compare(older, newer); r.Complete || len(r.Diff.Removed) != 0 {
 		t.Errorf("an incomplete scan cures nothing: %+v", r.Diff)
+	}
+}
+
+func TestStems(t *testing.T) {
+	for _, name := range strings.Split("shop,shop-1.2,shop-v1.2,shop-V2,shop_v1.2,shop_1.2,shop_1_2_3,shop.1.2.3,shop1.2,shopv1.2,shop 1.2,"+
+		"shop##042,shop-r123,shop-build42,shop-build-42,shop-b7,shop-rc1,shop-SNAPSHOT,shop-latest,shop-a1b2c3d,shop-gdeadbee,"+
+		"shop_20240101,shop@1.2,shop+7,shop (1),1.2.3-shop,v1.2_shop,shop-v1.2.war", ",") {
+		if got := stem(name); got != "shop" {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+	for name := range strings.FieldsSeq("log4j log4j-core commons-lang3 s3 aws-ec2 app2 shop-admin shop-vault com.acme.v2 v1 3d-engine jsr305") {
+		if got := stem(name); got != name {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestEntriesThatAMergeDoubledAreJoined(t *testing.T) {
+	const entry = `{"rule": "r", "fingerprint": "f", "severity": "%s", "reason": "%s", "winner": "%s", "size": %d, "difference": "%s"}`
+	file, err := parse("b.json", fmt.Sprintf(`{"version": 1, "entries": [`+entry+","+entry+"]}",
+		"note", "ours", "a", 1, "identical", "error", "theirs", "b", 9, "same-api"))
+	check(t, err)
+	if e := file.Entries[0]; len(file.Entries) != 1 || fmt.Sprint(e.Severity, e.Size, e.Winner, e.Difference, e.Reason) != "error9same-apiours; theirs" {
+		t.Errorf("got %+v", e)
 	}
 }

@@ -10,22 +10,22 @@ import (
 // Compare returns the newer report with only the findings that it adds or makes
 // worse, and with Diff filled in but for the two names.
 func Compare(older, newer *model.Report) *model.Report {
-	before, after := newRelease(older), newRelease(newer)
 	sole := len(older.Deployables) == 1 && len(newer.Deployables) == 1
-	partners := pair(after.entries, before.entries, func(e, known *Entry) bool {
-		a, b := after.anonymous(e, sole), before.anonymous(known, sole)
-		same := a.Rule == b.Rule && a.Deployable == b.Deployable && a.Loader == b.Loader && slices.Equal(a.Libraries, b.Libraries)
-		return (same || a.within(b)) && overlap(after.findings[e], before.findings[known])
-	})
+	before, after := merged(release(older, sole)), release(newer, sole)
+	deployables := newer.Deployables
+	if sole {
+		deployables = []model.DeployableInfo{{}}
+	}
+	m := match(deployables, after, before, overlap)
 
 	result := *newer
 	result.Findings, result.Stale, result.Diff = nil, nil, &model.Diff{}
 	result.Problems = slices.Concat(older.Problems, newer.Problems)
 	result.Complete = older.Complete && newer.Complete
 	for i, f := range newer.Findings {
-		if partners[i] == nil {
+		if partner := m.partners[after[i]]; partner == nil {
 			result.Findings = append(result.Findings, f)
-		} else if growth := after.entries[i].growth(partners[i]); growth != "" {
+		} else if growth := after[i].growth(partner); growth != "" {
 			f.Notes = append([]string{"the old release has this finding, but " + growth}, f.Notes...)
 			result.Findings = append(result.Findings, f)
 			result.Diff.Worse = append(result.Diff.Worse, f.Fingerprint)
@@ -35,70 +35,56 @@ func Compare(older, newer *model.Report) *model.Report {
 	}
 	slices.Sort(result.Diff.Worse)
 	// What could not be read has not been cured.
-	if newer.Complete {
-		for _, e := range unpaired(before.entries, partners) {
-			result.Diff.Removed = append(result.Diff.Removed, *before.findings[e])
+	for _, e := range before {
+		if newer.Complete && !m.taken[e] {
+			result.Diff.Removed = append(result.Diff.Removed, *e.finding)
 		}
 	}
 	return &result
 }
 
-// A release has an entry for each of a report's findings, the accepted ones last.
-type release struct {
-	report   *model.Report
-	entries  []*Entry
-	findings map[*Entry]*model.Finding
-	// own has the sources that are named after a deployable or hold its code.
-	own map[string]bool
-}
-
-func newRelease(r *model.Report) *release {
+// release returns an entry for each of a report's findings, the accepted ones last.
+// Those of a sole deployable lack its name, so that old.war compares with new.war.
+func release(r *model.Report, sole bool) []*Entry {
 	findings := slices.Clone(r.Findings)
 	for i := range r.Accepted {
 		findings = append(findings, r.Accepted[i].Finding)
 	}
-	rel := &release{report: r, entries: entries(r, findings), findings: map[*Entry]*model.Finding{}, own: map[string]bool{}}
-	for i, e := range rel.entries {
-		rel.findings[e] = &findings[i]
+	if !sole {
+		return entries(r, findings, library)
 	}
-	for _, d := range r.Deployables {
-		for _, l := range d.Loaders {
-			for _, entry := range l.Path {
-				part := strings.HasPrefix(entry.Source, d.Name+"!/") && !strings.HasSuffix(entry.Source, ".jar")
-				sole := len(d.Loaders) == 1 && len(l.Path) == 1
-				rel.own[entry.Source] = rel.own[entry.Source] || entry.Own || entry.Source == d.Name || part || sole
-			}
+	d := r.Deployables[0]
+	own := ownSources(d)
+	list := entries(r, findings, func(r *model.Report, source string) string {
+		if own[source] {
+			return "the application's own copy"
+		}
+		return library(r, source)
+	})
+	for _, e := range list {
+		if e.Deployable = ""; len(d.Loaders) == 1 {
+			e.Loader = ""
 		}
 	}
-	return rel
+	return list
 }
 
-// anonymous drops from an entry the name of the deployable, if it is the only
-// one, so that old.war compares with new.war.
-func (r *release) anonymous(e *Entry, sole bool) *Entry {
-	if !sole {
-		return e
-	}
-	nameless := &Entry{Rule: e.Rule, Loader: e.Loader, Contest: e.Contest}
-	if loaders := r.report.Deployables[0].Loaders; len(loaders) == 1 {
-		nameless.Loader = ""
-	}
-	for _, source := range contenders(r.findings[e]) {
-		name := library(r.report, source)
-		if r.own[source] {
-			name = ""
+// ownSources returns the sources that are named after a deployable or hold its code.
+func ownSources(d model.DeployableInfo) map[string]bool {
+	own := map[string]bool{}
+	for _, l := range d.Loaders {
+		for _, entry := range l.Path {
+			part := strings.HasPrefix(entry.Source, d.Name+"!/") && !strings.HasSuffix(entry.Source, ".jar")
+			only := len(d.Loaders) == 1 && len(l.Path) == 1
+			own[entry.Source] = own[entry.Source] || entry.Own || entry.Source == d.Name || part || only
 		}
-		nameless.Libraries = append(nameless.Libraries, name)
 	}
-	slices.Sort(nameless.Libraries)
-	if !e.Contest {
-		nameless.Libraries = slices.Compact(nameless.Libraries)
-	}
-	return nameless
+	return own
 }
 
 // overlap stands in for the subject of a fingerprint, which a report does not hold.
-func overlap(a, b *model.Finding) bool {
+func overlap(current, known *Entry) bool {
+	a, b := current.finding, known.finding
 	names, others := slices.Concat(a.Classes, a.Resources), slices.Concat(b.Classes, b.Resources)
 	slices.Sort(others)
 	return len(names)+len(others) == 0 || slices.ContainsFunc(names, func(name string) bool {

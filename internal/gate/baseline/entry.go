@@ -6,6 +6,7 @@
 package baseline
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,55 +26,65 @@ type Entry struct {
 	Fingerprint string         `json:"fingerprint"`
 	Severity    model.Severity `json:"severity"`
 	// Reason is for people to fill in. Rewriting the file keeps it.
-	Reason   string                    `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+
+	// An entry that lacks Winner, Difference or Size accepts any.
+	Winner string `json:"winner,omitempty"`
+	// Outdated says that the winner hides a newer version of itself.
+	Outdated   bool             `json:"outdated,omitempty"`
+	Difference model.Difference `json:"difference,omitempty"`
+	// Size counts the classes and resources.
+	Size int `json:"size,omitempty"`
+
 	Failures map[string]model.Severity `json:"failures,omitempty"`
 
 	line int
+	// finding is nil for an entry of a file.
+	finding *model.Finding
 }
 
-func newEntry(r *model.Report, f *model.Finding) *Entry {
-	e := &Entry{
-		Rule: f.Rule, Deployable: f.Deployable, Loader: f.Loader, Contest: f.Contest != nil,
-		Fingerprint: f.Fingerprint, Severity: f.Severity, Libraries: []string{}, Failures: map[string]model.Severity{},
-	}
+// entries describes findings, with the names that libraryOf gives their sources.
+func entries(r *model.Report, findings []model.Finding, libraryOf func(*model.Report, string) string) []*Entry {
+	identities := map[string]string{}
 	for _, d := range r.Deployables {
-		if d.Name == f.Deployable && d.Identity != "" {
-			e.Deployable = d.Identity
-		}
+		identities[d.Name] = d.Identity
 	}
-	for _, source := range contenders(f) {
-		e.Libraries = append(e.Libraries, library(r, source))
+	list := make([]*Entry, len(findings))
+	for i := range findings {
+		list[i] = newEntry(r, &findings[i], libraryOf)
+		list[i].Deployable = cmp.Or(identities[findings[i].Deployable], findings[i].Deployable)
+	}
+	return list
+}
+
+func newEntry(r *model.Report, f *model.Finding, libraryOf func(*model.Report, string) string) *Entry {
+	e := &Entry{
+		Rule: f.Rule, Loader: f.Loader, Contest: f.Contest != nil, Fingerprint: f.Fingerprint, Severity: f.Severity,
+		Difference: f.Difference, Libraries: []string{}, Failures: map[string]model.Severity{}, finding: f,
+	}
+	for _, source := range f.Contenders() {
+		e.Libraries = append(e.Libraries, libraryOf(r, source))
 	}
 	slices.Sort(e.Libraries)
 	if !e.Contest {
 		e.Libraries = slices.Compact(e.Libraries)
+	} else if f.Winner != nil {
+		e.Winner = libraryOf(r, *f.Winner)
+		e.Outdated = slices.ContainsFunc(f.Hidden, func(hidden string) bool {
+			return stem(libraryOf(r, hidden)) == stem(e.Winner) && slices.Compare(version(r, hidden), version(r, *f.Winner)) > 0
+		})
+	}
+	// What is caught or optional comes and goes with every release of a library.
+	if e.Contest || len(f.Failures) == 0 {
+		e.Size = len(f.Classes) + len(f.Resources)
 	}
 	for _, failure := range f.Failures {
-		// What is caught or optional comes and goes with every release of a library.
-		if failure.Severity == model.Note {
-			continue
+		if failure.Severity != model.Note {
+			key := failureKey(failure, len(f.APILevels) > 0)
+			e.Failures[key] = higher(e.Failures[key], higher(failure.Severity, model.Note))
 		}
-		key := failureKey(failure, len(f.APILevels) > 0)
-		e.Failures[key] = higher(e.Failures[key], higher(failure.Severity, model.Note))
 	}
 	return e
-}
-
-func contenders(f *model.Finding) []string {
-	switch {
-	case f.Contest == nil:
-		return f.Sources
-	case f.Winner == nil:
-		return f.Hidden
-	}
-	return append([]string{*f.Winner}, f.Hidden...)
-}
-
-func library(r *model.Report, source string) string {
-	if name := r.Sources[source].Library; name != "" {
-		return name
-	}
-	return source[strings.LastIndexAny(source, `/\`)+1:]
 }
 
 // failureKey leaves out what a compiler or a shrinker renames from one build to
@@ -99,34 +110,55 @@ func higher(a, b model.Severity) model.Severity {
 	return a
 }
 
+var differences = []model.Difference{model.Identical, model.SameAPI, model.DifferentAPI}
+
+func larger(a, b model.Difference) bool {
+	return slices.Index(differences, a) > slices.Index(differences, b)
+}
+
+// A conflict has grown severalfold at this many times its size, and this many classes more.
+const severalfold = 3
+
 // growth says how a finding is worse than the known one; nothing if it is not.
 func (e *Entry) growth(known *Entry) string {
-	if e.Severity.Rank() > known.Severity.Rank() {
-		return "it was only a " + string(known.Severity)
-	}
-	if e.Contest && len(e.Libraries) > len(known.Libraries) {
-		return "it had only " + prose.Count(len(known.Libraries), "copy")
-	}
 	var added []string
 	for _, key := range slices.Sorted(maps.Keys(e.Failures)) {
 		if e.Failures[key].Rank() > known.Failures[key].Rank() {
 			added = append(added, key)
 		}
 	}
-	if added != nil {
+	switch {
+	case e.Severity.Rank() > known.Severity.Rank():
+		return "it was only a " + string(known.Severity)
+	case e.Contest && len(e.Libraries) > len(known.Libraries):
+		return "it had only " + prose.Count(len(known.Libraries), "copy")
+	case added != nil:
 		return "this failure is new or more severe: " + prose.Some(added, 1)
+	case known.Difference == model.Identical && larger(e.Difference, known.Difference):
+		return "the copies were identical"
+	case known.Difference == model.SameAPI && larger(e.Difference, known.Difference):
+		return "the copies had the same API"
+	case known.Size > 0 && e.Size >= max(severalfold*known.Size, known.Size+severalfold):
+		return "it covered only " + prose.Count(known.Size, "class")
 	}
-	return ""
+	return e.otherWinner(known)
 }
 
-// within reports whether a contest is the known one with some copies gone. Its
-// fingerprint has changed, but getting rid of a copy must not fail the gate.
-func (e *Entry) within(known *Entry) bool {
-	if !e.Contest || !known.Contest || len(e.Libraries) >= len(known.Libraries) ||
-		e.Rule != known.Rule || e.Deployable != known.Deployable || e.Loader != known.Loader {
-		return false
+// otherWinner is silent where it cannot matter which copy wins, and where the old winner was removed.
+func (e *Entry) otherWinner(known *Entry) string {
+	winner := stem(known.Winner)
+	switch {
+	case known.Winner == "" || e.Difference == model.Identical || !slices.Contains(e.stems(), winner):
+	case e.Winner == "":
+		return "the order was defined, and " + known.Winner + " won"
+	case stem(e.Winner) != winner:
+		return known.Winner + " won"
+	case e.Outdated && !known.Outdated:
+		return "the newest version won"
+	case known.Outdated && !e.Outdated && len(e.Libraries) == len(known.Libraries):
+		return "an older version won"
 	}
-	return !slices.ContainsFunc(e.Libraries, func(name string) bool { return !slices.Contains(known.Libraries, name) })
+	return ""
 }
 
 // absorb makes an entry cover another of the same fingerprint too.
@@ -134,6 +166,18 @@ func (e *Entry) absorb(other *Entry) {
 	e.Severity = higher(e.Severity, other.Severity)
 	if len(other.Libraries) > len(e.Libraries) {
 		e.Libraries = other.Libraries
+	}
+	if e.Winner != other.Winner || e.Outdated != other.Outdated {
+		e.Winner, e.Outdated = "", false
+	}
+	if other.Difference == "" || e.Difference != "" && larger(other.Difference, e.Difference) {
+		e.Difference = other.Difference
+	}
+	if other.Size == 0 || e.Size != 0 && other.Size > e.Size {
+		e.Size = other.Size
+	}
+	if !strings.Contains(e.Reason, other.Reason) {
+		e.Reason = strings.TrimPrefix(e.Reason+"; "+other.Reason, "; ")
 	}
 	if e.Failures == nil {
 		e.Failures = map[string]model.Severity{}
@@ -143,48 +187,15 @@ func (e *Entry) absorb(other *Entry) {
 	}
 }
 
-// pair finds the known entry of each current one: by fingerprint, or else the
-// first of those left over that alike accepts. Where there is none it is nil.
-func pair(current, known []*Entry, alike func(current, known *Entry) bool) []*Entry {
-	byFingerprint := map[string]*Entry{}
-	for _, k := range known {
-		if first := byFingerprint[k.Fingerprint]; first != nil {
-			first.absorb(k)
-		} else {
-			byFingerprint[k.Fingerprint] = k
+// merged leaves one entry for each fingerprint, as a merge of two branches may not.
+func merged(list []*Entry) []*Entry {
+	first := map[string]*Entry{}
+	return slices.DeleteFunc(slices.Clone(list), func(e *Entry) bool {
+		if first[e.Fingerprint] == nil {
+			first[e.Fingerprint] = e
+			return false
 		}
-	}
-	partners := make([]*Entry, len(current))
-	for i, e := range current {
-		partners[i] = byFingerprint[e.Fingerprint]
-	}
-	left := unpaired(known, partners)
-	for i, e := range current {
-		if partners[i] != nil {
-			continue
-		}
-		if at := slices.IndexFunc(left, func(k *Entry) bool { return alike(e, k) }); at >= 0 {
-			partners[i] = left[at]
-			left = slices.Delete(left, at, at+1)
-		}
-	}
-	return partners
-}
-
-func unpaired(known, partners []*Entry) []*Entry {
-	taken := map[string]bool{}
-	for _, partner := range partners {
-		if partner != nil {
-			taken[partner.Fingerprint] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(known), func(k *Entry) bool { return taken[k.Fingerprint] })
-}
-
-func entries(r *model.Report, findings []model.Finding) []*Entry {
-	list := make([]*Entry, len(findings))
-	for i := range findings {
-		list[i] = newEntry(r, &findings[i])
-	}
-	return list
+		first[e.Fingerprint].absorb(e)
+		return true
+	})
 }

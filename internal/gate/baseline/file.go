@@ -61,31 +61,82 @@ func parse(path, text string) (*File, error) {
 		}
 		e.line = line
 	}
+	file.Entries = merged(file.Entries)
 	return file, err
 }
 
-// Write saves the report's findings as a baseline, and returns it. Of a baseline
-// that is there already it keeps the reasons, and the entries of rules that did not run.
-func Write(path string, r *model.Report, ran func(rule string) bool) (*File, error) {
-	byFingerprint := map[string]*Entry{}
-	file := &File{Version: Version, Entries: []*Entry{}, path: path}
-	for _, e := range entries(r, r.Findings) {
-		if first := byFingerprint[e.Fingerprint]; first != nil {
-			first.absorb(e)
-		} else {
-			byFingerprint[e.Fingerprint] = e
-			file.Entries = append(file.Entries, e)
+// Replaceable fails unless a baseline can be written to the path with nothing lost.
+func Replaceable(path string) error {
+	_, err := previous(path)
+	return err
+}
+
+// previous returns the entries that writing to the path would replace.
+func previous(path string) (known []*Entry, err error) {
+	err = atomicfile.Check(path, func(text string) error {
+		old, err := parse(path, text)
+		if err != nil {
+			return err
 		}
+		strict := json.NewDecoder(strings.NewReader(text))
+		strict.DisallowUnknownFields()
+		if err := strict.Decode(new(File)); err != nil {
+			return fmt.Errorf(`it would lose an %s; remarks belong in "reason"`, strings.TrimPrefix(err.Error(), "json: "))
+		}
+		known = old.Entries
+		return distinctKeys(json.NewDecoder(strings.NewReader(text)))
+	})
+	return known, err
+}
+
+// distinctKeys fails on a key that a merge has doubled, whose first value encoding/json drops.
+func distinctKeys(decoder *json.Decoder) error {
+	open, err := decoder.Token()
+	if _, nests := open.(json.Delim); !nests {
+		return err
 	}
-	if old, err := Read(path); err == nil {
-		for _, e := range old.Entries {
-			if same := byFingerprint[e.Fingerprint]; same != nil {
-				same.Reason = e.Reason
-			} else if !ran(e.Rule) {
-				file.Entries = append(file.Entries, e)
+	for seen := map[json.Token]bool{}; decoder.More(); {
+		if open == json.Delim('{') {
+			key, _ := decoder.Token() // the text has been parsed once
+			if seen[key] {
+				return fmt.Errorf("it has %q twice in one object", key)
 			}
+			seen[key] = true
+		}
+		if err := distinctKeys(decoder); err != nil {
+			return err
 		}
 	}
+	_, err = decoder.Token()
+	return err
+}
+
+// Write saves the report's findings as a baseline, and returns it. Of a baseline that is
+// there already it keeps the reasons, and the entries of rules and deployables that were not checked.
+func Write(path string, r *model.Report, ran func(rule string) bool) (*File, error) {
+	known, err := previous(path)
+	if err != nil {
+		return nil, err
+	}
+	current := entries(r, r.Findings, library)
+	m := match(r.Deployables, current, known, hadFingerprint)
+	kept := slices.DeleteFunc(slices.Clone(known), func(e *Entry) bool { return m.taken[e] || m.checked[e.Deployable] && ran(e.Rule) })
+	partlyKept := map[string]bool{}
+	for _, e := range kept {
+		partlyKept[e.Deployable] = true
+	}
+	for _, e := range current {
+		if partner := m.partners[e]; partner != nil {
+			e.Reason = partner.Reason
+		}
+		// A deployable's entries stay under one name, with the folder that tells it from a namesake outside this run.
+		if name := m.names[e.Deployable]; name != e.Deployable && (partlyKept[name] || strings.Contains(name, "/")) {
+			key := e.finding.Key
+			key.Deployable = name
+			e.Deployable, e.Fingerprint = name, key.Fingerprint()
+		}
+	}
+	file := &File{Version: Version, Entries: merged(append(current, kept...)), path: path}
 	slices.SortFunc(file.Entries, func(a, b *Entry) int {
 		return cmp.Or(
 			cmp.Compare(a.Deployable, b.Deployable), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(a.Rule, b.Rule),
@@ -119,32 +170,26 @@ func (b *File) encode() (string, error) {
 // Apply moves the findings that the baseline covers to r.Accepted. It adds to
 // r.Stale the entries that a complete scan would have matched, and did not.
 func (b *File) Apply(r *model.Report, ran func(rule string) bool) {
-	current := entries(r, r.Findings)
-	partners := pair(current, b.Entries, (*Entry).within)
+	current := entries(r, r.Findings, library)
+	m := match(r.Deployables, current, b.Entries, hadFingerprint)
 	var open []model.Finding
 	for i, f := range r.Findings {
-		if partners[i] == nil {
+		if partner := m.partners[current[i]]; partner == nil {
 			open = append(open, f)
-		} else if growth := current[i].growth(partners[i]); growth != "" {
+		} else if growth := current[i].growth(partner); growth != "" {
 			f.Notes = append([]string{"the baseline has this finding, but " + growth}, f.Notes...)
 			open = append(open, f)
 		} else {
-			r.Accepted = append(r.Accepted, model.Accepted{Finding: f, By: model.ByBaseline, Reason: partners[i].Reason})
+			r.Accepted = append(r.Accepted, model.Accepted{Finding: f, By: model.ByBaseline, Reason: partner.Reason})
 		}
 	}
 	r.Findings = open
-	for _, e := range unpaired(b.Entries, partners) {
-		if r.Complete && ran(e.Rule) && b.covered(r, e) {
+	for _, e := range b.Entries {
+		if r.Complete && ran(e.Rule) && m.checked[e.Deployable] && !m.taken[e] {
 			r.Stale = append(r.Stale, model.StaleEntry{
 				Kind: model.ByBaseline, Rule: e.Rule, Entry: e.Rule + " of " + strings.Join(e.Libraries, ", "),
 				Location: model.Location{File: b.path, Line: e.line},
 			})
 		}
 	}
-}
-
-// covered is false when several deployables share the baseline, and the scan is of just one other.
-func (b *File) covered(r *model.Report, e *Entry) bool {
-	shared := slices.ContainsFunc(b.Entries, func(other *Entry) bool { return other.Deployable != e.Deployable })
-	return !shared || len(r.Deployables) != 1 || r.Deployables[0].Identity == e.Deployable
 }

@@ -2,7 +2,6 @@
 package atomicfile
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -20,7 +19,7 @@ var writing sync.Mutex
 func Halt() { writing.Lock() }
 
 // Write replaces the file with data. A symbolic link is followed, a file keeps
-// its permissions, and a device or a pipe is written in place.
+// its permissions, and a stream is added to. Call Check first.
 func Write(path string, data []byte) error {
 	err := write(path, data)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -33,32 +32,27 @@ func Write(path string, data []byte) error {
 }
 
 func write(path string, data []byte) error {
-	old, err := os.Stat(path)
-	if err != nil {
-		return replace(path, data, nil)
-	}
-	if !old.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
-	}
-	if holdsCode(path) {
-		return errors.New("it is an archive or a dex file; was it meant as an input?")
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	if stream := standardStream(path); stream != nil {
+		_, err := stream.Write(data)
 		return err
 	}
-	return replace(path, data, old)
-}
-
-// holdsCode guards against a forgotten flag value, which turns an input into an output.
-func holdsCode(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
+	if IsStream(path) {
+		stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		_, err = stream.Write(data)
+		return errors.Join(err, stream.Close())
 	}
-	defer file.Close()
-	magic := make([]byte, 4)
-	_, err = file.Read(magic)
-	return err == nil && (bytes.Equal(magic, []byte("PK\x03\x04")) || bytes.Equal(magic, []byte("dex\n")))
+	old, err := os.Stat(path)
+	switch {
+	case err == nil && !old.Mode().IsRegular():
+		return errors.New("it is a directory or a disk")
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	path, _ = follow(path)
+	return replace(path, data, old)
 }
 
 func replace(path string, data []byte, old fs.FileInfo) error {

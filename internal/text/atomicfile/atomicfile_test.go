@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,15 +41,37 @@ func TestKeepsLinkAndPermissions(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const jar = "PK\x03\x04..."
-	check(t, os.WriteFile("app.jar", []byte(jar), 0o644))
-	for path, cause := range map[string]string{"app.jar": "meant as an input", "no/folder": "no such file", ".": "is a directory"} {
+	check(t, os.Symlink("loop", "loop"))
+	for path, cause := range map[string]string{"loop": "symbolic links", "no/folder": "no such file", ".": "is a directory"} {
 		if err := Write(path, nil); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
-	if read(t, "app.jar") != jar {
-		t.Error("the jar was overwritten")
+}
+
+func TestADanglingLinkIsFollowed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.Symlink("target", "link"))
+	if !Same("link", "./target") || Same("link", "other") {
+		t.Error("Same does not follow the link")
+	}
+	check(t, Write("link", []byte("new")))
+	if read(t, "target") != "new" {
+		t.Error("the link was replaced")
+	}
+}
+
+func TestADescriptorIsAddedTo(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	check(t, err)
+	defer log.Close()
+	_, err = log.WriteString("before\n")
+	check(t, err)
+	path := fmt.Sprint("/dev/fd/", log.Fd())
+	check(t, Check(path, func(string) error { return os.ErrInvalid }))
+	check(t, Write(path, []byte("report\n")))
+	if got := read(t, log.Name()); got != "before\nreport\n" {
+		t.Errorf("got %q", got)
 	}
 }
 
