@@ -58,6 +58,9 @@ type Builder struct {
 	// Constant returns the string constant behind a Text value.
 	Constant func(index uint32) string
 
+	// Subclass is the current class, if its verifier needs the receivers of protected members.
+	Subclass symbol.Name
+
 	pool *Pool
 	*tables
 
@@ -133,7 +136,7 @@ func (b *Builder) subtype(op Op, actual, expected symbol.Name) {
 // Invoke records a call and returns its result. There is one argument per
 // parameter, whatever its width. A static call has the zero receiver.
 func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Value) Value {
-	b.Use(op, mode, id)
+	b.Use(op, mode|b.receive(id, receiver), id)
 	ref, core, sig := b.states[id].Ref, b.states[id].core, b.SignatureOf(id)
 	switch {
 	case receiver.Type == ref.Class || receiver.Type == 0 || ref.Name == constructor:
@@ -165,6 +168,18 @@ func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Valu
 	return result
 }
 
+// receive records the receiver of a member that may be inherited. The usual one takes only a Mode.
+func (b *Builder) receive(id RefID, receiver Value) Mode {
+	switch owner := b.states[id].Class; {
+	case b.Subclass == 0 || receiver.Type == 0 || receiver.Type == b.Subclass || owner == b.Subclass:
+	case receiver.Type == owner:
+		return OnOwner
+	case owner != objectClass && !IsArray(receiver.Type):
+		b.flow(ReceiveValue, receiver.Type, id, 0)
+	}
+	return 0
+}
+
 // reflect returns the class reference that a by-name lookup stands for.
 func (b *Builder) reflect(args []Value, isForName bool) RefID {
 	if len(args) == 0 || args[0].origin.tag() != fromText {
@@ -184,7 +199,7 @@ func (b *Builder) reflect(args []Value, isForName bool) RefID {
 
 // Get records a field read and returns its value.
 func (b *Builder) Get(op Op, id RefID, receiver Value) Value {
-	b.Use(op, 0, id)
+	b.Use(op, b.receive(id, receiver), id)
 	b.Assign(receiver, b.states[id].Class)
 	return Value{b.SignatureOf(id).Result.Type, fromRef | origin(id)}
 }

@@ -60,6 +60,7 @@ const (
 	OnClass                      // the owner must be a class
 	ViaHandle                    // named by a method handle, not by an instruction
 	ByCaller                     // a ForName that uses the caller's own loader
+	OnOwner                      // the receiver is of just the class that the Ref names, which is not the user's own
 )
 
 // Use is one way in which a method uses a Ref. Repeats within a method are dropped.
@@ -73,7 +74,7 @@ type Use struct {
 // FlowKind says how an object moves while its static type is hidden.
 type FlowKind uint8
 
-// The flows from which casts across loaders are predicted.
+// The flows from which casts across loaders and protected access are predicted.
 const (
 	CastResult   FlowKind = iota // the value of Via is cast to Type
 	CastParam                    // parameter Param is cast to Type
@@ -81,6 +82,7 @@ const (
 	ReturnResult                 // the value of Via is returned
 	PassValue                    // a Type is argument Param of the method Via
 	StoreValue                   // a Type is put in the field Via, or in a container that Via yields
+	ReceiveValue                 // a Type, which is neither Via's class nor the user's own, is the receiver of Via
 )
 
 // Flow is one such move within a method. Via is a member, or a class whose

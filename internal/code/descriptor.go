@@ -61,6 +61,9 @@ func nextSlot(desc string) (Slot, string) {
 	return Slot{0, 1}, desc[1:]
 }
 
+// IsMethod reports whether a descriptor is that of a method.
+func IsMethod(desc symbol.Name) bool { return strings.HasPrefix(desc.String(), "(") }
+
 // IsArray reports whether a type is an array descriptor.
 func IsArray(t symbol.Name) bool { return strings.HasPrefix(t.String(), "[") }
 

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/cldoctor/cldoctor/model"
@@ -23,20 +22,12 @@ func (in *inspection) checkAbstractMethods() {
 				continue
 			}
 			// The method that dispatch ends at is reported, not each one that it overrides.
-			if run, _ := c.dispatch(member{s, int32(at)}); run.owner == s {
-				in.faults = append(in.faults, in.unimplemented(c, run, abstractMethod))
+			declared := member{s, int32(at)}
+			if run := in.selectVirtual(c, s, declared); run.owner == s || run.throws == illegalAccess {
+				in.faults = append(in.faults, in.unselectable(c, declared, run))
 			}
 		}
 	}
-}
-
-func (k *Linker) unimplemented(receiver *class, m member, throws string) *Fault {
-	reason := fmt.Sprintf("%s in %s does not implement this method of %s", receiver.name.Binary(), receiver.where(), m.owner.where())
-	f := k.fault(receiver, instantiated, Unimplemented, throws, m.owner, reason)
-	f.Member = bare(m.method())
-	f.suspect(receiver)
-	f.site = point{} // until the walk finds a call
-	return f
 }
 
 // dropUncalled removes the unimplemented methods that no code calls.

@@ -24,9 +24,7 @@ func (k *Linker) classAccess(from, c *class) string {
 }
 
 func (k *Linker) moduleAccess(c *class) string {
-	// Earlier releases open the JDK's old packages to the class path.
-	const firstWithStrongEncapsulation = 16
-	if !c.onPlatform() || k.art || k.release < firstWithStrongEncapsulation {
+	if !c.onPlatform() || k.art {
 		return ""
 	}
 	name := c.name.Package()

@@ -2,8 +2,6 @@ package link
 
 import (
 	"slices"
-
-	"github.com/cldoctor/cldoctor/model"
 )
 
 // Supposition is a graph in which one hidden source wins wherever it can be seen.
@@ -52,6 +50,5 @@ func (s *Supposition) implements(receiver *class, f *Fault) bool {
 	if !receiver.isA(declaring) {
 		receiver = declaring // it holds a lambda
 	}
-	m, ambiguous := receiver.dispatch(member{declaring, at})
-	return !ambiguous && !m.method().Access.Has(model.Abstract)
+	return s.selectVirtual(receiver, declaring, member{declaring, at}).throws == ""
 }

@@ -40,7 +40,7 @@ const (
 	MissingMember
 	// Incompatible is a class or member of the wrong sort, or out of reach.
 	Incompatible
-	// Unimplemented is a method that is called on a class which lacks its body.
+	// Unimplemented is a method that is called on a class which has no body for it that may run.
 	Unimplemented
 	// SplitAccess is package access between two loaders.
 	SplitAccess
@@ -50,6 +50,8 @@ const (
 	TwoIdentities
 	// SplitProtection is a package whose jars are sealed or signed differently.
 	SplitProtection
+	// MalformedServiceFile is a list of providers that ServiceLoader refuses to read.
+	MalformedServiceFile
 )
 
 // Identity is what stays the same about a Fault when its graph changes.

@@ -145,7 +145,7 @@ func (w *flows) collect(c *class) {
 					w.feeds[slot{m, methodResult}] = append(w.feeds[slot{m, methodResult}], feed{via, c.space})
 				}
 			}
-		default:
+		case code.ReturnValue, code.PassValue, code.StoreValue:
 			if o := (object{w.class(c.space, flow.Type), point{c.classKey, method.at}}); w.hasTwin(o.class) {
 				w.noteIfChanged(o)
 				for _, into := range s.destinations(flow, method) {
@@ -192,7 +192,7 @@ func (s *scope) slotOf(id code.RefID) (slot, bool) {
 		return slot{}, false
 	}
 	t := s.resolve(id)
-	if isMethod(s.refs[id].Desc) {
+	if code.IsMethod(s.refs[id].Desc) {
 		return slot{t.member, methodResult}, t.owner != nil
 	}
 	return slot{t.member, fieldValue}, t.owner != nil

@@ -83,23 +83,3 @@ func (c *class) interfaceMethod(s selector) (best member, defaults int) {
 	}
 	return best, defaults
 }
-
-// dispatch returns the method that a virtual call runs on an instance of c. It
-// is abstract if there is no implementation.
-func (c *class) dispatch(resolved member) (m member, ambiguous bool) {
-	declared := resolved.method()
-	if !isVirtual(declared) {
-		return resolved, false
-	}
-	s := selectorOf(declared)
-	for super := c; super != nil; super = super.super {
-		if at := super.method(s); at >= 0 && isVirtual(super.Methods[at]) && super.canOverride(resolved.owner, declared) {
-			return member{super, at}, false
-		}
-	}
-	m, defaults := c.interfaceMethod(s)
-	if m.owner == nil {
-		return resolved, false
-	}
-	return m, defaults > 1
-}

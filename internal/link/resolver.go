@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
-	"github.com/cldoctor/cldoctor/model"
 )
 
 // target is what a reference resolves to.
@@ -88,12 +87,10 @@ func (s *scope) resolve(id code.RefID) *target {
 	t.class = s.class(s.from.space, ref.Class)
 	switch {
 	case t.class.err != nil || ref.Desc == 0:
-	case isMethod(ref.Desc):
+	case code.IsMethod(ref.Desc):
 		t.member = t.class.findMethod(selector{ref.Name, ref.Desc})
 	default:
 		t.member = t.class.findField(selector{ref.Name, ref.Desc})
 	}
 	return t
 }
-
-func isMethod(desc model.Name) bool { return desc != 0 && desc.String()[0] == '(' }

@@ -1,8 +1,10 @@
 package link
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
@@ -22,6 +24,8 @@ type serviceFile struct {
 	space     spaceID
 	element   *model.Element
 	providers []model.Name
+	// flaw says why ServiceLoader refuses the whole file; empty if it does not.
+	flaw string
 }
 
 func (k *Linker) indexServices() map[model.Name][]serviceFile {
@@ -39,7 +43,7 @@ func (k *Linker) indexServices() map[model.Name][]serviceFile {
 				// The scan reports an entry that it cannot read.
 				if data, err := e.Source.Content.ReadResource(resource.Name); err == nil {
 					name := model.ClassName(service)
-					files[name] = append(files[name], serviceFile{spaceID(id), &s.loader.Path[i], providersIn(data)})
+					files[name] = append(files[name], serviceFile{spaceID(id), &s.loader.Path[i], providersIn(data), flawIn(data)})
 				}
 			}
 		}
@@ -50,13 +54,47 @@ func (k *Linker) indexServices() map[model.Name][]serviceFile {
 // providersIn passes over other lines, as frameworks keep their own formats in
 // this folder. Like the JDK, it takes a byte order mark for a part of the name.
 func providersIn(data []byte) (providers []model.Name) {
-	for line := range strings.Lines(string(data)) {
-		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); isBinaryName(line) {
+	for _, line := range serviceLines(data) {
+		if isBinaryName(line) {
 			providers = append(providers, model.ClassName(line))
 		}
 	}
 	return providers
+}
+
+// serviceLines returns every line, without its comment and what Java takes for white space.
+func serviceLines(data []byte) []string {
+	lines := strings.Split(lineEnds.Replace(string(data)), "\n")
+	for i, line := range lines {
+		line, _, _ = strings.Cut(line, "#")
+		lines[i] = strings.TrimFunc(line, func(r rune) bool { return r <= ' ' })
+	}
+	return lines
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func flawIn(data []byte) string {
+	for i, line := range serviceLines(data) {
+		if strings.HasPrefix(line, "\uFEFF") {
+			return fmt.Sprintf("line %d starts with a byte order mark", i+1)
+		}
+		for at, r := range line {
+			if !startsIdentifier(r) && (at == 0 || r != '.' && !continuesIdentifier(r)) {
+				return fmt.Sprintf("line %d is not one class name", i+1)
+			}
+		}
+	}
+	return ""
+}
+
+func startsIdentifier(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc)
+}
+
+func continuesIdentifier(r rune) bool {
+	isSpace := r >= '\t' && r <= '\r' || r >= 0x1C && r <= 0x1F
+	return !isSpace && unicode.In(r, unicode.Nd, unicode.Mc, unicode.Mn, unicode.Cf, unicode.Cc)
 }
 
 func isBinaryName(text string) bool { return text != "" && !strings.ContainsAny(text, " \t/=:;,-[<\"") }
@@ -127,6 +165,11 @@ func (in *inspection) checkProviders(service *class) {
 		if !caller.Sees(in.spaces[file.space].loader) {
 			continue
 		}
+		if source := file.element.Source; file.flaw != "" {
+			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicesFolder, service.name.Binary(), source.ShortName(), file.flaw))
+			f.Target, f.OnPlatform, f.Suspects = source, false, nil
+			continue
+		}
 		for _, name := range file.providers {
 			if f := in.checkProvider(service, in.class(in.from.space, name)); f != nil {
 				f.Reason += "; " + file.element.Source.ShortName() + " lists it in " + servicesFolder + service.name.Binary()
@@ -153,6 +196,25 @@ func (in *inspection) checkProvider(service, provider *class) *Fault {
 	if at < 0 || !provider.Methods[at].Access.Has(model.Public) || !provider.isConcrete() {
 		return in.report(Incompatible, serviceConfiguration, provider, "the provider has no public constructor without arguments")
 	}
+	if !provider.Access.Has(model.Public) {
+		return in.report(Incompatible, serviceConfiguration, provider, "the provider is not public")
+	}
+	return in.checkConstructors(provider)
+}
+
+// checkConstructors loads what reflection does to find one: the parameter types of them all.
+func (in *inspection) checkConstructors(provider *class) *Fault {
+	const lastToLoadPrivateOnes = 8
+	for _, m := range provider.Methods {
+		if in.art || m.Name != constructor || !m.Access.Has(model.Public) && in.release > lastToLoadPrivateOnes {
+			continue
+		}
+		for _, name := range code.ParseDescriptor(m.Desc.String()).Classes() {
+			if c := in.class(provider.space, name); c.err != nil {
+				return in.report(c.err.kind, serviceConfiguration, c.err.culprit, "a constructor of the provider "+provider.name.Binary()+" needs "+name.Binary())
+			}
+		}
+	}
 	return nil
 }
 
@@ -168,7 +230,7 @@ func (s *Survey) missingProviders(known []*Fault) (faults []*Fault) {
 	for service := range s.facts.services() {
 		for _, file := range k.filesFor(service, s.facts) {
 			for _, name := range file.providers {
-				if reported.Has(name) || k.class(file.space, service).err != nil || k.class(file.space, name).found.Found() {
+				if reported.Has(name) || file.flaw != "" && reported.Has(service) || k.class(file.space, service).err != nil || k.class(file.space, name).found.Found() {
 					continue
 				}
 				faults = append(faults, &Fault{

@@ -100,6 +100,7 @@ func (in *inspection) checkUse(uses []code.Use, i int) {
 	if _, ok := in.loads(t.class); !ok {
 		return
 	}
+	in.checkProtectedReceiver(t)
 	if why := in.classAccess(in.from, t.class); why != "" {
 		in.report(accessKind(in.from, t.class), illegalAccess, t.class, fmt.Sprintf("the class in %s %s", t.class.where(), why))
 		return
@@ -127,16 +128,9 @@ func (in *inspection) checkForName() {
 	}
 }
 
-func (in *inspection) reportMember(t *target, kind Kind, throws, fault string) *Fault {
-	ref, holder := in.refs[in.use.Ref], t.class
-	if t.owner != nil {
-		holder = t.owner
-	} else if ref.Name != constructor {
-		// What a jar's own class has lost, it inherited from another.
-		for holder.found.Source == in.from.found.Source && holder.super != nil && !holder.super.onPlatform() {
-			holder = holder.super
-		}
-	}
+// reportMember adds a fault of the current member. The place of its holder goes into the text of the fault.
+func (in *inspection) reportMember(t *target, holder *class, kind Kind, throws, fault string) *Fault {
+	ref := in.refs[in.use.Ref]
 	f := in.report(kind, throws, t.class, fmt.Sprintf(fault, holder.where()))
 	f.Member = model.Member{Name: ref.Name, Desc: ref.Desc}
 	f.Target, f.OnPlatform = holder.found.Source, holder.onPlatform()
@@ -148,7 +142,18 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	if t.class.Opaque || t.class.vague && !isConstructor {
 		return
 	}
-	f := in.reportMember(t, MissingMember, throws, "the class in %s has no such member")
+	lineage := []*class{t.class}
+	if !isConstructor {
+		lineage = slices.DeleteFunc(append(lineage, t.class.supertypes()...), func(c *class) bool { return c != t.class && c.onPlatform() })
+	}
+	f := in.reportMember(t, in.likelyHolder(lineage), MissingMember, throws, "the class in %s has no such member")
+	if at := slices.IndexFunc(lineage, func(c *class) bool { return c.found.Source != t.class.found.Source }); at > 0 {
+		other := lineage[at].where()
+		if f.Target != t.class.found.Source {
+			other = f.Target.ShortName()
+		}
+		f.Reason = fmt.Sprintf("the class in %s has no such member, and inherits none from %s", t.class.where(), other)
+	}
 	for s := t.class.super; in.art && !isConstructor && s != nil; s = s.super {
 		// It may be inherited from a platform that is newer than the tables.
 		f.Doubtful = f.Doubtful || s.onPlatform() && s.name != objectClass
@@ -156,6 +161,31 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 			f.Target, f.OnPlatform = nil, true
 		}
 	}
+}
+
+// likelyHolder picks, from the class that the use names and its supertypes, the
+// one that should have a missing member. A class file does not say which had it.
+func (in *inspection) likelyHolder(classes []*class) *class {
+	ref := in.refs[in.use.Ref]
+	hasNamesake := func(c *class) bool {
+		members := c.Fields
+		if in.use.Op.IsCall() {
+			members = c.Methods
+		}
+		return c != in.from && slices.ContainsFunc(members, func(m model.Member) bool { return m.Name == ref.Name })
+	}
+	// The classes of one jar were mostly compiled together, and then agree.
+	isForeign := func(c *class) bool { return c.found.Source != in.from.found.Source }
+	for _, fits := range []func(*class) bool{
+		func(c *class) bool { return isForeign(c) && hasNamesake(c) },
+		hasNamesake,
+		func(c *class) bool { return isForeign(c) || c.Major != in.from.Major },
+	} {
+		if at := slices.IndexFunc(classes, fits); at >= 0 {
+			return classes[at]
+		}
+	}
+	return classes[0]
 }
 
 // callsOverloadOf recognises an override for another API level: it calls super, and
@@ -174,35 +204,36 @@ func (in *inspection) checkCall(t *target) bool {
 	switch {
 	case t.class.Opaque:
 	case t.class.isInterface() && (op == code.InvokeVirtual || strict && mode&code.OnClass != 0):
-		in.reportMember(t, Incompatible, incompatibleChange, "%s has an interface where a class is expected")
+		in.reportMember(t, t.class, Incompatible, incompatibleChange, "%s has an interface where a class is expected")
 		return false
 	case !t.class.isInterface() && t.class.name != objectClass && (op == code.InvokeInterface || strict && mode&code.OnInterface != 0):
-		in.reportMember(t, Incompatible, incompatibleChange, "%s has a class where an interface is expected")
+		in.reportMember(t, t.class, Incompatible, incompatibleChange, "%s has a class where an interface is expected")
 		return false
 	}
 	if t.owner == nil {
 		in.reportMissingMember(t, noSuchMethod)
 		return false
 	}
-	m := t.method()
-	if op == code.InvokeSpecial && m.Access.Has(model.Abstract) && !in.from.vague {
-		// javac leaves such calls in the bridges of abstract classes, which every subclass overrides.
-		isBridge := in.from.Methods[in.at].Access.Has(model.Synthetic) && !in.from.isConcrete()
-		if !isBridge && in.superMethod(t).method().Access.Has(model.Abstract) {
-			in.reportMember(t, Incompatible, abstractMethod, "the method in %s is abstract")
-		}
-		return false
+	before := len(in.faults)
+	sound := in.checkMember(t, t.method(), op == code.InvokeStatic)
+	if op != code.InvokeSpecial || t.method().Name == constructor {
+		return sound
 	}
-	return in.checkMember(t, m, op == code.InvokeStatic)
+	if len(in.faults) == before && !in.from.vague {
+		in.checkSuperCall(t)
+	}
+	return false
 }
 
-// superMethod returns what a special call runs: for a super call, the nearest override.
-func (s *scope) superMethod(t *target) member {
-	if t.class != s.from && s.from.super != nil && !t.class.isInterface() && s.from.isA(t.class) {
-		m, _ := s.from.super.dispatch(t.member)
-		return m
+func (in *inspection) checkSuperCall(t *target) {
+	// javac leaves calls of abstract methods in the bridges of abstract classes, which every subclass overrides.
+	isBridge := in.from.Methods[in.at].Access.Has(model.Synthetic) && !in.from.isConcrete()
+	switch run := in.selectSpecial(t); {
+	case run.ambiguous:
+		in.reportMember(t, run.owner, Incompatible, run.throws, "the method in %s is one of two defaults, and neither is more specific")
+	case run.throws != "" && !isBridge:
+		in.reportMember(t, run.owner, Incompatible, run.throws, "the method in %s is abstract")
 	}
-	return t.member
 }
 
 // checkField reports whether the access succeeds from any class.
@@ -218,7 +249,7 @@ func (in *inspection) checkField(t *target) bool {
 		return sound
 	}
 	if t.owner != in.from && len(in.faults) == before && !t.owner.Opaque {
-		in.reportMember(t, Incompatible, illegalAccess, "the field in %s is final")
+		in.reportMember(t, t.owner, Incompatible, illegalAccess, "the field in %s is final")
 	}
 	return false
 }
@@ -228,7 +259,7 @@ func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
 		return true
 	}
 	if why := in.memberAccess(in.from, t.class, t.owner, m); why != "" {
-		f := in.reportMember(t, accessKind(in.from, t.owner), illegalAccess, "the member in %s "+why)
+		f := in.reportMember(t, t.owner, accessKind(in.from, t.owner), illegalAccess, "the member in %s "+why)
 		if in.from.NestHost != 0 {
 			f.Suspects = append(f.Suspects, in.from.NestHost)
 		}
@@ -236,10 +267,10 @@ func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
 	}
 	switch {
 	case static && !m.Access.Has(model.Static):
-		in.reportMember(t, Incompatible, incompatibleChange, "the member in %s is not static")
+		in.reportMember(t, t.owner, Incompatible, incompatibleChange, "the member in %s is not static")
 		return false
 	case !static && m.Access.Has(model.Static):
-		in.reportMember(t, Incompatible, incompatibleChange, "the member in %s is static")
+		in.reportMember(t, t.owner, Incompatible, incompatibleChange, "the member in %s is static")
 		return false
 	}
 	return in.checkConstraints(t, m) && m.Access.Has(model.Public)

@@ -39,6 +39,37 @@ func (in *inspection) checkHandler() {
 	}
 }
 
+// checkProtectedReceiver is JVMS 4.10.1.8: from another package, a subclass may use
+// a protected member of a superclass only on objects of its own type.
+func (in *inspection) checkProtectedReceiver(t *target) {
+	op := in.use.Op
+	var m model.Member
+	switch {
+	case t.owner == nil:
+		return
+	case op == code.GetField || op == code.PutField:
+		m = t.field()
+	case op == code.InvokeVirtual || op == code.InvokeSpecial && t.method().Name == constructor:
+		m = t.method()
+	}
+	if !m.Access.Has(model.Protected) || t.class == in.from || t.class.isInterface() || !in.from.isA(t.class) || in.from.samePackage(t.owner) {
+		return
+	}
+	if in.use.Mode&code.OnOwner != 0 || slices.ContainsFunc(in.from.Code.Flows, in.isForeignReceiver) {
+		why := "the member in %s is protected, and a subclass may use it only on objects of its own type"
+		in.rejectClass(in.reportMember(t, t.owner, accessKind(in.from, t.owner), verifyError, why))
+	}
+}
+
+// isForeignReceiver reports whether the flow brings the current member an object that is none of the current class.
+func (in *inspection) isForeignReceiver(flow code.Flow) bool {
+	if flow.Kind != code.ReceiveValue || flow.Via != in.use.Ref || int32(flow.Method) != in.at {
+		return false
+	}
+	receiver := in.class(in.from.space, flow.Type)
+	return receiver.err == nil && !receiver.unrooted && !receiver.isA(in.from)
+}
+
 func (in *inspection) checkAssignment() {
 	use := in.use
 	expected := in.class(in.from.space, in.refs[use.Ref].Name)

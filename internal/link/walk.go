@@ -213,7 +213,7 @@ func (w *walk) follow(s *scope, use code.Use, from *step, escapes code.Caught) {
 			w.enter(t.owner, t.at, from, escapes)
 		}
 	case op == code.InvokeSpecial:
-		if m := s.superMethod(t); m.owner == s.from || w.initialise(m.owner, from, escapes) {
+		if m := s.selectSpecial(t); m.owner == s.from || w.initialise(m.owner, from, escapes) {
 			w.enter(m.owner, m.at, from, escapes)
 		}
 	case op.IsCall():
@@ -267,38 +267,31 @@ func (w *walk) register(receiver instance) {
 
 func (w *walk) dispatch(receiver instance, call *step) {
 	c := receiver.class
-	m, ambiguous := c.dispatch(call.call)
+	m := w.selectVirtual(c, call.of.class, call.call)
 	switch declared := m.method(); {
 	case receiver.maker != nil && (receiver.lambda == declared.Name || receiver.lambda == 0 && declared.Access.Has(model.Abstract)):
 	case receiver.maker != nil && w.class(c.space, objectClass).method(selectorOf(declared)) >= 0:
 		// An interface may declare equals again, which a lambda has from Object.
-	case !ambiguous && !declared.Access.Has(model.Abstract):
+	case m.throws == "":
 		w.enter(m.owner, m.at, call, call.escapes)
 	case c.vague:
 	case w.earlier != nil:
 		w.undecided = true
 	default:
-		w.breakAt(receiver, m, ambiguous, call)
+		w.breakAt(receiver, m, call)
 	}
 }
 
 // breakAt records a call that finds no method to run, or two.
-func (w *walk) breakAt(receiver instance, m member, ambiguous bool, call *step) {
-	throws := abstractMethod
-	if ambiguous && (w.art || !call.of.class.isInterface() || w.release < 11 || w.release > 21) {
-		throws = incompatibleChange
-	}
+func (w *walk) breakAt(receiver instance, m selection, call *step) {
 	from := receiver.class
 	if receiver.maker != nil {
 		from = receiver.maker
 	}
-	f := w.unimplemented(from, m, throws)
+	f := w.unselectable(from, call.call, m)
 	failing := w.broken[f.Identity]
 	if failing == nil {
-		switch {
-		case ambiguous:
-			f.Reason = fmt.Sprintf("%s inherits this method from two interfaces", from.name.Binary())
-		case receiver.maker != nil:
+		if receiver.maker != nil && !m.ambiguous {
 			f.Reason = fmt.Sprintf("a lambda in %s does not implement this method of %s", from.name.Binary(), m.owner.where())
 			f.suspect(receiver.class)
 		}
@@ -306,7 +299,7 @@ func (w *walk) breakAt(receiver instance, m member, ambiguous bool, call *step) 
 		f.Doubtful = m.owner.onPlatform() && !from.own() && !call.arrivals[0].from.of.class.own()
 		// The failing call gets a step of its own, behind the methods of the class.
 		r := w.met(from)
-		failing = &step{of: r, call: m}
+		failing = &step{of: r, call: m.member}
 		f.site = point{from.classKey, int32(len(r.steps) - stages)}
 		r.steps, w.broken[f.Identity], w.faults = append(r.steps, failing), failing, append(w.faults, f)
 	}

@@ -121,7 +121,7 @@ func buildPrograms(t *testing.T, java testkit.Java, root string, programs []prog
 	}
 	options := []string{"-nowarn", "-XDignore.symbol.file"}
 	if java.Release > 8 {
-		options = append(options, "--add-exports=java.base/sun.security.util=ALL-UNNAMED")
+		options = append(options, "--add-exports=java.base/sun.security.util=ALL-UNNAMED", "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED")
 	}
 	classes := map[bool]string{}
 	for isNew := range sources {

@@ -2,4 +2,4 @@
 
 package jvm
 
-func init() { releases, oldReleases = append(releases, 8, 25), []int{8, 11} }
+func init() { releases, oldReleases = append(releases, 8, 11, 25), []int{8, 11} }

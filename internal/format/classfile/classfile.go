@@ -63,6 +63,9 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 	p.attributes(&in, func(name, body []byte) { p.classAttribute(c, name, body) })
 	p.finish(&in)
 	if p.err == nil && !p.SkipCode {
+		if p.builder.Subclass = c.Name; c.Super == objectClass {
+			p.builder.Subclass = 0
+		}
 		for i, body := range p.bodies {
 			if body != nil && p.err == nil {
 				p.walk(c, c.Methods[i], body)

@@ -52,9 +52,11 @@ type constants struct {
 	ids    []code.RefID
 }
 
-func (p *constants) fail(format string, args ...any) {
+func (p *constants) fail(format string, args ...any) { p.reject("ClassFormatError", format, args...) }
+
+func (p *constants) reject(throws, format string, args ...any) {
 	if p.err == nil {
-		p.err = &model.BadClassError{Throws: "ClassFormatError", Reason: fmt.Sprintf(format, args...)}
+		p.err = &model.BadClassError{Throws: throws, Reason: fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -163,7 +165,7 @@ func (p *constants) internWanted() {
 	p.wanted = p.wanted[:0]
 }
 
-// resolveMembers does the work of member for every sound entry at once, which is faster.
+// resolveMembers enters every sound member reference in the pool at once, which is faster than one by one.
 func (p *constants) resolveMembers(b *code.Builder) {
 	p.refs = p.refs[:0]
 	known := func(index int) symbol.Name {
@@ -182,7 +184,7 @@ func (p *constants) resolveMembers(b *code.Builder) {
 		}
 		names := p.data[p.entries[member].offset:]
 		ref := code.Ref{Class: known(u2(p.data[p.entries[owner].offset:])), Name: known(u2(names)), Desc: known(u2(names[2:]))}
-		if ref.Class != 0 && ref.Name != 0 && ref.Desc != 0 {
+		if ref.Class != 0 && ref.Name != 0 && ref.Desc != 0 && code.IsMethod(ref.Desc) == (entry.tag != tagField) {
 			p.refs, p.wanted = append(p.refs, ref), append(p.wanted, uint16(i))
 		}
 	}
@@ -216,18 +218,18 @@ func (p *constants) nameAndType(index int) (name, desc symbol.Name) {
 	return p.name(u2(b)), p.name(u2(b[2:]))
 }
 
-// member returns a field or method reference, and which kind of owner it expects.
-func (p *constants) member(index int, b *code.Builder) (code.RefID, code.Mode) {
+// member returns the field or method that an operation names, and which kind of owner it expects.
+func (p *constants) member(op code.Op, index int, b *code.Builder) (code.RefID, code.Mode) {
 	tag := p.tag(index)
-	if tag < tagField || tag > tagInterfaceMethod {
-		p.fail("constant %d is not a member reference", index)
+	if tag < tagField || tag > tagInterfaceMethod || op.IsField() != (tag == tagField) {
+		p.reject("VerifyError", "constant %d is not the kind of member that its instruction needs", index)
 		return b.Ref(code.Ref{}), 0
 	}
 	entry := &p.entries[index]
 	if entry.known == 0 {
-		body := p.data[entry.offset:]
-		name, desc := p.nameAndType(u2(body[2:]))
-		entry.known = uint32(b.Ref(code.Ref{Class: p.class(u2(body)), Name: name, Desc: desc})) + 1
+		// resolveMembers has taken every sound one.
+		p.fail("constant %d is a malformed member reference", index)
+		return b.Ref(code.Ref{}), 0
 	}
 	return code.RefID(entry.known - 1), ownerModes[tag-tagField]
 }

@@ -9,6 +9,7 @@ import (
 const mostBootstrapArgs = 256
 
 var (
+	objectClass   = symbol.Of("java/lang/Object")
 	classClass    = symbol.Of("java/lang/Class")
 	lambdaFactory = symbol.Of("java/lang/invoke/LambdaMetafactory")
 )
@@ -58,10 +59,11 @@ func (p *Parser) handle(index int) symbol.Name {
 	const newInvokeSpecial = 8
 	body := p.body(index, tagMethodHandle)
 	kind, member := int(body[0]), u2(body[1:])
-	id, mode := p.member(member, p.builder)
-	if kind == 0 || kind >= len(handleOps) {
-		p.fail("constant %d is a method handle of unknown kind %d", index, kind)
+	if kind == 0 || kind >= len(handleOps) || handleOps[kind].IsField() != (p.tag(member) == tagField) {
+		p.fail("constant %d is a method handle of the wrong kind %d", index, kind)
+		return 0
 	}
+	id, mode := p.member(handleOps[kind], member, p.builder)
 	if p.err != nil {
 		return 0
 	}

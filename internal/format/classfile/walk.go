@@ -166,7 +166,7 @@ var invokeOps = [...]code.Op{code.InvokeVirtual, code.InvokeSpecial, code.Invoke
 
 func (p *Parser) invoke(op code.Op, index int) {
 	m := &p.method
-	id, mode := p.member(index, p.builder)
+	id, mode := p.member(op, index, p.builder)
 	sig := p.builder.SignatureOf(id)
 	args := m.popArgs(sig)
 	var receiver code.Value
@@ -190,7 +190,7 @@ func (m *methodState) popArgs(sig *code.Signature) []code.Value {
 
 func (p *Parser) access(op, index int) {
 	m, b := &p.method, p.builder
-	id, _ := p.member(index, b)
+	id, _ := p.member(code.GetField, index, b)
 	width := b.SignatureOf(id).Result.Width
 	switch op {
 	case opGetstatic:

@@ -181,6 +181,9 @@ func (p *Parser) proto(index uint32) symbol.Name {
 func (p *Parser) field(index uint32) code.Ref {
 	item := p.item(p.fields, index)
 	desc := p.name(u32(p.item(p.types, u16(item, 2)), 0))
+	if desc == 0 || code.IsMethod(desc) {
+		p.failf("field %d has no valid type", index)
+	}
 	return code.Ref{Class: p.typeName(u16(item, 0)), Name: p.name(u32(item, 4)), Desc: desc}
 }
 
