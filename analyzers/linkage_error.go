@@ -37,6 +37,9 @@ func findLinkageError(p *Pass) []model.Finding {
 		case kind == link.Constraint || kind == link.TwoIdentities:
 			f.Message = fmt.Sprintf("%s meets another loader's copy of %s: %s", from, g.worst.Class.Binary(), g.worst.Throws)
 			advice = "put the one copy of " + g.worst.Class.Binary() + " in a loader that both sides share"
+		case kind == link.MalformedServiceFile:
+			f.Message = fmt.Sprintf("%s cannot read the providers of %s that %s lists: %s", from, g.worst.Class.Binary(), to, g.worst.Throws)
+			advice = "write one class name on each line of the service file in " + to + ", in UTF-8 without a byte order mark"
 		case kind == link.SplitAccess:
 			advice = fmt.Sprintf("put %s and %s in the same loader", from, to)
 		case g.worst.OnPlatform:

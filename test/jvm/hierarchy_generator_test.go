@@ -137,7 +137,7 @@ func declarers(classes []*node) int {
 // lose an inherited default, or not, by how it has laid out its tables.
 func suitsInterfaceCall(classes []*node) bool {
 	firstPrivate := slices.IndexFunc(classes, func(c *node) bool { return c.private })
-	return len(inherited(classes)) > 0 && (firstPrivate < 0 || firstPrivate == len(classes)-1 && declarers(classes) <= 1)
+	return len(inherited(classes)) > 0 && (firstPrivate < 0 || firstPrivate == len(classes)-1 && declarers(classes[:firstPrivate]) == 0 && declarers(classes) <= 1)
 }
 
 // use makes the one instruction, in the caller, which is at that place among the classes.
