@@ -25,7 +25,9 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	var failed []model.Problem
 	for i, d := range s.Deployables {
 		s.progress(Linking, i, len(s.Deployables))
-		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{Jobs: s.options.Jobs, Resources: s.config.Resources()})
+		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
+			Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
+		})
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

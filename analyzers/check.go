@@ -17,6 +17,8 @@ type Settings struct {
 	Jobs int
 	// Resources are the names that duplicate-resource compares.
 	Resources []string
+	// InertResources are those that no code reads, so that a fix may remove them.
+	InertResources []string
 }
 
 // Check runs the rules on a deployable and returns their findings, in the order
@@ -26,7 +28,7 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 		settings.Jobs = runtime.GOMAXPROCS(0)
 	}
 	var failure error
-	shared, merged := newWork(ctx, d, settings), newMerger(len(rules))
+	shared, merged := newWork(ctx, d, rules, settings), newMerger(len(rules))
 	for _, g := range slices.Backward(d.Graphs) {
 		byRule, err := runRules(rules, map[*analysis.Analyzer]any{Graph: g, scope: &level{shared, g}}, settings.Jobs)
 		if ctx.Err() != nil {

@@ -21,7 +21,7 @@ var duplicateClass = NewRule(model.RuleDoc{
 		"throw `NoSuchMethodError`.",
 	Fix: "Keep one copy. The finding names a removal or an order that was tried on the model, or says what\n" +
 		"each would break.",
-	Limits: "A trial cannot see reflection or resources that need a removed jar. Where the order is undefined,\n" +
+	Limits: "A removal that reflection or a reader of resources might notice is not marked as checked. Where the order is undefined,\n" +
 		"each jar is tried in front; combinations of several are not.",
 }, findDuplicateClass, causes)
 

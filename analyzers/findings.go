@@ -54,8 +54,8 @@ func (p *Pass) conflictFinding(c *diagnose.Conflict, w wording) model.Finding {
 		if len(objections) > 0 && (len(c.Failures) > 0 || f.Severity == model.Error) {
 			f.Fix.Text = "no single change cures it; " + w.advice
 		}
-		f.Notes = append(f.Notes, objections...)
 	}
+	f.Notes = append(f.Notes, objections...)
 	f.Sources = sourcesToLookAt(c, f.Fix.Source)
 	return f
 }

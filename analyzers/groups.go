@@ -18,12 +18,12 @@ type group struct {
 }
 
 // groupFindings makes a finding for each source that refers and each source or package referred to.
-func (p *Pass) groupFindings(wanted func(*diagnose.Failure) bool, word func(group, *model.Finding)) []model.Finding {
+func (p *Pass) groupFindings(rule string, word func(group, *model.Finding)) []model.Finding {
 	type key struct{ loader, from, to, subject string }
 	var groups []*group
 	byKey := map[key]*group{}
 	for _, f := range p.diagnosis().Uncaused {
-		if !wanted(f) {
+		if f.Rule != rule {
 			continue
 		}
 		k := key{loader: f.Loader, from: diagnose.Unit(f.Source), to: diagnose.Unit(f.Target)}
@@ -87,7 +87,7 @@ func (g group) referrer() string {
 // defectFindings reports the defects that name the rule.
 func (p *Pass) defectFindings(rule string) (findings []model.Finding) {
 	for _, defect := range diagnose.Defects(p.Graph) {
-		if defect.Rule != rule {
+		if p.diagnosis().RuleOf(defect) != rule {
 			continue
 		}
 		var caused []*diagnose.Failure

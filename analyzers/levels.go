@@ -76,9 +76,11 @@ func (s *span) extend(f model.Finding) {
 	if !slices.Equal(s.Classes, other.Classes) {
 		s.Classes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Classes, other.Classes))))
 	}
-	if !slices.EqualFunc(s.Failures, other.Failures, func(a, b model.Failure) bool { return compareFailures(a, b) == 0 }) {
+	if !slices.EqualFunc(s.Failures, other.Failures, func(a, b model.Failure) bool { return compareFailures(a, b) == 0 && a.Severity == b.Severity }) {
 		s.Failures = slices.Concat(s.Failures, other.Failures)
-		slices.SortStableFunc(s.Failures, compareFailures)
+		slices.SortStableFunc(s.Failures, func(a, b model.Failure) int {
+			return cmp.Or(compareFailures(a, b), b.Severity.Rank()-a.Severity.Rank())
+		})
 		s.Failures = slices.CompactFunc(s.Failures, func(a, b model.Failure) bool { return compareFailures(a, b) == 0 })
 	}
 }

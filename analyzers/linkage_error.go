@@ -25,8 +25,7 @@ var linkageError = NewRule(model.RuleDoc{
 }, findLinkageError, causes)
 
 func findLinkageError(p *Pass) []model.Finding {
-	wanted := func(f *diagnose.Failure) bool { return f.Kind != link.MissingClass && f.Kind != link.SplitProtection }
-	return append(p.defectFindings("linkage-error"), p.groupFindings(wanted, func(g group, f *model.Finding) {
+	return append(p.defectFindings("linkage-error"), p.groupFindings(diagnose.LinkageError, func(g group, f *model.Finding) {
 		from, to := g.referrer(), p.platformNoun()
 		if g.worst.Target != nil {
 			to = g.worst.Target.ShortName()
@@ -40,6 +39,9 @@ func findLinkageError(p *Pass) []model.Finding {
 		case kind == link.MalformedServiceFile:
 			f.Message = fmt.Sprintf("%s cannot read the providers of %s that %s lists: %s", from, g.worst.Class.Binary(), to, g.worst.Throws)
 			advice = "write one class name on each line of the service file in " + to + ", in UTF-8 without a byte order mark"
+		case kind == link.MissingClass:
+			f.Message = fmt.Sprintf("%s needs %s, which cannot be found: %s", from, g.worst.Class.Binary(), g.worst.Throws)
+			advice = "add the library that has " + g.worst.Class.Binary() + ", or a version that still has it"
 		case kind == link.SplitAccess:
 			advice = fmt.Sprintf("put %s and %s in the same loader", from, to)
 		case g.worst.OnPlatform:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -24,8 +23,7 @@ var missingClass = NewRule(model.RuleDoc{
 }, findMissingClass, causes)
 
 func findMissingClass(p *Pass) []model.Finding {
-	wanted := func(f *diagnose.Failure) bool { return f.Kind == link.MissingClass }
-	return append(p.defectFindings("missing-class"), p.groupFindings(wanted, func(g group, f *model.Finding) {
+	return append(p.defectFindings("missing-class"), p.groupFindings(diagnose.MissingClass, func(g group, f *model.Finding) {
 		missing := g.worst.Class.Binary()
 		if len(f.Classes) > 1 {
 			missing += " and " + prose.Count(len(f.Classes)-1, "other class")

@@ -189,3 +189,15 @@ func TestEveryRuleHasAHitAndANearMiss(t *testing.T) {
 		}
 	}
 }
+
+func TestInterfacesDifferOnlyByTheirCode(t *testing.T) {
+	task := func() *cg.Class { return cg.NewInterface("p.Task").Method(cg.Public|cg.Abstract, "run", "()V") }
+	for want, files := range map[string]jars{
+		"note duplicate-class winner=a.jar identical":   {"a.jar": {task()}, "b.jar": {task().Release(11).SourceFile("Task.java")}},
+		"warning duplicate-class winner=a.jar same-api": {"a.jar": {task().Method(cg.Public, "m", "()V")}, "b.jar": {task().Method(cg.Public, "m", "()V", cg.Print("b"))}},
+	} {
+		if got := outline(check(t, files, "", cldoctor.Options{})); got != want {
+			t.Errorf("\n got: %s\nwant: %s", got, want)
+		}
+	}
+}

@@ -25,6 +25,7 @@ type work struct {
 	ctx        context.Context
 	deployable *model.Deployable
 	settings   Settings
+	rules      []*Rule
 
 	surveys   func() map[*model.Graph]*link.Survey
 	diagnoses func() map[*model.Graph]*diagnose.Diagnosis
@@ -32,24 +33,22 @@ type work struct {
 	alike map[*model.Graph]*model.Graph
 }
 
-func newWork(ctx context.Context, d *model.Deployable, settings Settings) *work {
-	w := &work{ctx: ctx, deployable: d, settings: settings, alike: map[*model.Graph]*model.Graph{}}
+func newWork(ctx context.Context, d *model.Deployable, rules []*Rule, settings Settings) *work {
+	w := &work{ctx: ctx, deployable: d, rules: rules, settings: settings, alike: map[*model.Graph]*model.Graph{}}
 	w.surveys, w.diagnoses = sync.OnceValue(w.survey), sync.OnceValue(w.diagnose)
 	return w
 }
 
-// survey derives each API level from the one above, whose work mostly holds there too.
+func (w *work) runs(id string) bool {
+	return slices.ContainsFunc(w.rules, func(rule *Rule) bool { return rule.Doc.ID == id })
+}
+
 func (w *work) survey() map[*model.Graph]*link.Survey {
 	surveys := map[*model.Graph]*link.Survey{}
 	var newer *model.Graph
-	for _, g := range slices.Backward(w.deployable.Graphs) {
-		same := false
-		if newer == nil {
-			surveys[g] = link.NewSurvey(w.ctx, g, w.settings.Jobs)
-		} else if w.ctx.Err() == nil {
-			surveys[g], same = surveys[newer].OnOlderLevel(g)
-		}
-		if w.alike[g] = g; same && slices.Equal(g.Loaders, newer.Loaders) && len(g.Defects)+len(newer.Defects) == 0 {
+	for i, survey := range slices.Backward(link.NewSurveys(w.ctx, w.deployable.Graphs, w.settings.Jobs)) {
+		g := w.deployable.Graphs[i]
+		if surveys[g], w.alike[g] = survey, g; survey == surveys[newer] && len(g.Defects)+len(newer.Defects) == 0 {
 			w.alike[g] = w.alike[newer]
 		}
 		newer = g
@@ -61,7 +60,7 @@ func (w *work) diagnose() map[*model.Graph]*diagnose.Diagnosis {
 	surveys := w.surveys()
 	distinct := slices.DeleteFunc(slices.Clone(w.deployable.Graphs), func(g *model.Graph) bool { return w.alike[g] != g })
 	found := iter.Mapper[*model.Graph, *diagnose.Diagnosis]{MaxGoroutines: w.settings.Jobs}.Map(distinct, func(g **model.Graph) *diagnose.Diagnosis {
-		return diagnose.New(w.ctx, *g, surveys[*g], w.settings.Jobs)
+		return diagnose.New(w.ctx, *g, surveys[*g], diagnose.Settings{Jobs: w.settings.Jobs, Runs: w.runs, Inert: w.settings.InertResources})
 	})
 	diagnoses := map[*model.Graph]*diagnose.Diagnosis{}
 	for g, alike := range w.alike {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -41,7 +40,7 @@ func findSplitPackage(p *Pass) []model.Finding {
 	for i, f := range owned {
 		owned[i].RestsOnGuess = p.Graph.PlatformGuessed && *f.Winner == model.PlatformSource
 	}
-	protected := p.groupFindings(func(f *diagnose.Failure) bool { return f.Kind == link.SplitProtection }, func(g group, f *model.Finding) {
+	protected := p.groupFindings(diagnose.SplitPackage, func(g group, f *model.Finding) {
 		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", g.referrer(), g.worst.Target.ShortName(), g.worst.Reason)
 		f.Fix = &model.Fix{Action: model.Other, Text: "take the whole package from one jar, or from jars of one release and one signer"}
 	})

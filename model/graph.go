@@ -50,7 +50,7 @@ type Graph struct {
 	// Defects are faults of the arrangement as a whole.
 	Defects []Defect
 
-	change Change
+	changes []Change
 }
 
 // Loader is a class loader.
@@ -76,10 +76,11 @@ type Element struct {
 	Source *Source
 	// Group, if not zero, is shared by neighbours whose order is undefined.
 	Group int
-	// Brings lists, in order, what this member of a Group puts straight after itself
-	// through its manifest. Brought marks an entry that is there only for that reason.
-	Brings  []*Source
-	Brought bool
+	// Brings lists, in order, what it puts straight after itself through its manifest.
+	// Brought marks an entry that is in its Group only for that reason, and Unlisted
+	// one that is on the path only for that reason.
+	Brings            []*Source
+	Brought, Unlisted bool
 	// Module is the name of the module that a module-path entry defines.
 	Module string
 	// Provided says that the user cannot change it.
@@ -115,25 +116,6 @@ type Root struct {
 	NamedBy string
 	// Source holds that file; nil for the command line and the config.
 	Source *Source
-}
-
-// Change is a cure to try. The zero Change changes nothing.
-type Change struct {
-	Loader *Loader
-	// Remove takes a source off Loader's path.
-	Remove *Source
-	// MoveFirst puts a source at the front of it.
-	MoveFirst *Source
-	// ParentFirst adds to Loader.ParentFirst.
-	ParentFirst Patterns
-}
-
-// With returns the graph as it would be after the change, which replaces any
-// earlier one. The two share their loaders, so only lookups show the difference.
-func (g *Graph) With(change Change) *Graph {
-	changed := *g
-	changed.change = change
-	return &changed
 }
 
 // AllLoaders returns Loaders, with Boot in front if there is one.

@@ -79,14 +79,15 @@ func (g *Graph) places(into []place, l *Loader, class Name) []place {
 			into = append(into, place{element, -1})
 		}
 	}
-	if g.change.Loader != l {
-		return into
-	}
-	into = slices.DeleteFunc(into, func(p place) bool { return l.Path[p.element].Source == g.change.Remove })
-	for i, p := range into {
-		if l.Path[p.element].Source == g.change.MoveFirst {
-			copy(into[1:], into[:i])
-			into[0] = p
+	for _, change := range g.changes {
+		if change.Loader != l || change.Kind != Removing && change.Kind != MovingFirst {
+			continue
+		}
+		if at := slices.IndexFunc(into, func(p place) bool { return l.Path[p.element].Source == change.Source }); at >= 0 {
+			taken := into[at]
+			if into = slices.Delete(into, at, at+1); change.Kind == MovingFirst {
+				into = slices.Insert(into, 0, taken)
+			}
 		}
 	}
 	return into

@@ -38,13 +38,13 @@ type TraceStep struct {
 // Lookup finds a class as the loader would. It reads no class.
 func (g *Graph) Lookup(l *Loader, class Name) Resolution {
 	s := search{g: g, class: class}
-	return s.ask(l, 0)
+	return g.overrule(l, class, s.ask(l, 0))
 }
 
 // Trace is Lookup with the steps taken, each listed before those it leads to.
 func (g *Graph) Trace(l *Loader, class Name) (Resolution, []TraceStep) {
 	s := search{g: g, class: class, tracing: true}
-	result := s.ask(l, 0)
+	result := g.overrule(l, class, s.ask(l, 0))
 	return result, s.trace
 }
 
@@ -100,7 +100,7 @@ type search struct {
 var parentThenOwn = []Step{StepParent, StepOwn}
 
 func (s *search) order(l *Loader) (steps []Step, reason string) {
-	if l.ParentFirst.Match(s.class) || s.g.change.Loader == l && s.g.change.ParentFirst.Match(s.class) {
+	if l.ParentFirst.Match(s.class) || slices.ContainsFunc(s.g.changes, func(c Change) bool { return c.Loader == l && c.Packages.Match(s.class) }) {
 		return parentThenOwn, "the name is marked parent-first"
 	}
 	for _, exception := range l.Kind.Exceptions {
@@ -198,7 +198,7 @@ func (s *search) module(l *Loader) (Resolution, string) {
 		return Resolution{Tier: s.g.Platform.Locate(s.class)}, owner
 	}
 	if modules := l.indexed().modules; len(modules) > 0 {
-		if element, owned := modules[s.class.Package()]; owned {
+		if element, owned := modules[s.class.Package()]; owned && !s.g.Changed(Removing, l, l.Path[element].Source) {
 			return s.own(l, element), l.Path[element].Module
 		}
 	}
@@ -215,7 +215,7 @@ func (s *search) own(l *Loader, only int32) Resolution {
 		case only >= 0 && p.element != only:
 		case !result.Found():
 			result = Resolution{Loader: l, Element: element, Copy: l.copyAt(p), Prohibited: s.prohibited(l)}
-		case element.Group != 0 && element.Group == result.Element.Group && result.Source != s.g.change.MoveFirst:
+		case element.Group != 0 && element.Group == result.Element.Group && !s.g.Changed(MovingFirst, l, result.Source):
 			if result.Candidates == nil {
 				result.Candidates = []Copy{result.Copy}
 			}

@@ -11,7 +11,9 @@ import (
 type causeFinder struct {
 	*Diagnosis
 	order        *link.Survey
-	suppositions map[link.Placed]*link.Supposition
+	suppositions map[Party]*link.Supposition
+	// reportedOnly passes over the conflicts whose rule is off.
+	reportedOnly bool
 }
 
 // find returns the conflict behind a failure, and notes the copy that would cure it.
@@ -28,7 +30,7 @@ func (cf causeFinder) find(f *Failure) *Conflict {
 			return c
 		}
 	}
-	for _, c := range cf.byClass[f.Class] {
+	for _, c := range cf.contesting(f.Class) {
 		if c.Sort >= ModuleOwned && cf.sees(f, c.Loader) && (f.Kind == link.MissingClass || f.Kind == link.Rejected) {
 			return c
 		}
@@ -38,6 +40,13 @@ func (cf causeFinder) find(f *Failure) *Conflict {
 	return c
 }
 
+func (cf causeFinder) contesting(name model.Name) []*Conflict {
+	if !cf.reportedOnly {
+		return cf.byClass[name]
+	}
+	return slices.DeleteFunc(slices.Clone(cf.byClass[name]), func(c *Conflict) bool { return !cf.Runs(c.Rule()) })
+}
+
 func (cf causeFinder) sees(f *Failure, l *model.Loader) bool {
 	from := cf.graph.Loader(f.Loader)
 	return from != nil && (l == nil || from.Sees(l))
@@ -45,7 +54,7 @@ func (cf causeFinder) sees(f *Failure, l *model.Loader) bool {
 
 // splitting returns the conflict that gives the class two identities.
 func (cf causeFinder) splitting(f *Failure) (found *Conflict) {
-	for _, c := range cf.byClass[f.Class] {
+	for _, c := range cf.contesting(f.Class) {
 		if c.Sort != Overriding && (c.Sort != Core || c.Parties[0].Source == nil || c.Parties[0].Source.OfDevice) {
 			continue
 		}
@@ -61,7 +70,7 @@ func (cf causeFinder) splitting(f *Failure) (found *Conflict) {
 
 func (cf causeFinder) curing(f *Failure, name model.Name) (*Conflict, *Party) {
 	loaded := cf.order.Found(f.Loader, name).Source
-	for _, c := range cf.byClass[name] {
+	for _, c := range cf.contesting(name) {
 		if c.Sort >= ModuleOwned || !cf.sees(f, c.Loader) {
 			continue
 		}
@@ -75,16 +84,14 @@ func (cf causeFinder) curing(f *Failure, name model.Name) (*Conflict, *Party) {
 }
 
 func (cf causeFinder) supposing(c *Conflict, p Party, name model.Name) *link.Supposition {
-	hidden := link.Placed{Loader: model.PlatformSource}
+	hidden := Party{Loader: p.Loader}
 	if p.Source == nil {
 		p = c.Parties[slices.IndexFunc(c.Parties, func(other Party) bool { return other.Source != nil })]
-	} else {
-		hidden.Loader = p.Loader.Name
 	}
 	holder, _ := copyOf(p, name)
 	hidden.Source = holder.Source
 	if cf.suppositions[hidden] == nil {
-		cf.suppositions[hidden] = cf.order.Suppose(hidden)
+		cf.suppositions[hidden] = cf.order.Suppose(model.Change{Kind: model.Forcing, Loader: hidden.Loader, Source: hidden.Source})
 	}
 	return cf.suppositions[hidden]
 }

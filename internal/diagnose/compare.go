@@ -84,7 +84,23 @@ func (cs *conflicts) grade(c *Conflict, name model.Name, loaded, hidden Party) m
 	} else if c.Difference != model.DifferentAPI && c.Difference != model.SameAPI && cs.identical(name, loaded, hidden) {
 		return model.Identical
 	}
+	if cs.isCodeless(a, loaded) && cs.isCodeless(b, hidden) && slices.Equal(a.Annotations, b.Annotations) {
+		return model.Identical
+	}
 	return model.SameAPI
+}
+
+// isCodeless reports whether a copy is an interface that loads and has nothing but its declaration.
+// An annotation has default values too.
+func (cs *conflicts) isCodeless(c *model.Class, p Party) bool {
+	const annotation = 0x2000
+	if p.Source == nil || !c.Access.Has(model.Interface) || c.Access.Has(annotation) ||
+		slices.ContainsFunc(c.Methods, func(m model.Member) bool { return !m.Access.Has(model.Abstract) }) {
+		return false
+	}
+	held, _ := copyOf(p, c.Name)
+	_, err := cs.graph.Define(c.Name, model.Resolution{Copy: held})
+	return err == nil
 }
 
 func sameDeclaration(a, b *model.Class) bool {

@@ -195,8 +195,12 @@ func (cs *conflicts) add(c Conflict, name model.Name) {
 		return
 	}
 	key := fmt.Sprint(c.Sort, c.Undefined, c.Loader.Name)
-	for _, p := range c.Parties {
+	for i, p := range c.Parties {
 		key += "\x00" + Unit(p.Source)
+		// Within one package, only the file tells the winner from the loser.
+		if p.Source != nil && slices.ContainsFunc(c.Parties[i+1:], func(other Party) bool { return Unit(other.Source) == Unit(p.Source) }) {
+			key += p.Source.Name
+		}
 		if c.Sort == Core && p.Source != nil && p.Source.DexVersion != 0 {
 			c.Subject = Family(name)
 		}

@@ -11,8 +11,18 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
+
+// Settings are what a diagnosis takes from the options and the config.
+type Settings struct {
+	Jobs int
+	// Runs reports whether a rule is switched on.
+	Runs func(rule string) bool
+	// Inert are the resources that no code reads.
+	Inert []string
+}
 
 // Diagnosis is all that is wrong with one graph.
 type Diagnosis struct {
@@ -23,10 +33,14 @@ type Diagnosis struct {
 	OfDefects map[model.Name][]*Failure
 
 	*conflicts
+	Settings
 	ctx context.Context
 	// known has every fault of any order, reported or not, and whether it is thrown.
-	known    map[link.Identity]bool
-	packages func() map[string]bool
+	known map[link.Identity]bool
+	// explained has the classes of the defects that are reported.
+	explained symbol.Set
+	packages  func() map[string]bool
+	poms      func() []embeddedPOM
 }
 
 // Failure is a fault with its consequence.
@@ -40,35 +54,47 @@ type Failure struct {
 	Order *model.Source
 	// Optional says that a library refers to a package which nothing has.
 	Optional bool
+	// Rule reports it, if it is Uncaused.
+	Rule string
 }
 
 // New diagnoses a graph whose survey is at hand.
-func New(ctx context.Context, g *model.Graph, survey *link.Survey, jobs int) *Diagnosis {
+func New(ctx context.Context, g *model.Graph, survey *link.Survey, settings Settings) *Diagnosis {
 	var preparing conc.WaitGroup
 	defer preparing.Wait()
-	if jobs > 1 {
+	if settings.Jobs > 1 {
 		preparing.Go(survey.PrepareTrials)
 	}
-	d := &Diagnosis{conflicts: findConflicts(g, survey), ctx: ctx, known: map[link.Identity]bool{}, OfDefects: map[model.Name][]*Failure{}}
-	d.Conflicts, d.packages = d.all, sync.OnceValue(d.shippedPackages)
+	d := &Diagnosis{conflicts: findConflicts(g, survey), Settings: settings, ctx: ctx, known: map[link.Identity]bool{}, OfDefects: map[model.Name][]*Failure{}}
+	d.Conflicts, d.packages, d.poms = d.all, sync.OnceValue(d.shippedPackages), sync.OnceValue(d.embeddedPOMs)
 	for _, defect := range Defects(g) {
 		for _, name := range defect.Classes {
 			d.OfDefects[name] = nil
+			if d.Runs(d.RuleOf(defect)) {
+				d.explained.Add(name)
+			}
 		}
 	}
-	iter.Iterator[*Conflict]{MaxGoroutines: jobs}.ForEach(d.Conflicts, func(c **Conflict) { d.compare(*c) })
+	iter.Iterator[*Conflict]{MaxGoroutines: settings.Jobs}.ForEach(d.Conflicts, func(c **Conflict) { d.compare(*c) })
 
 	d.attribute(survey, nil)
 	for _, source := range d.otherOrders() {
 		if ctx.Err() != nil {
 			break
 		}
-		order := survey.Preferring(source)
-		if slices.ContainsFunc(order.Faults, func(f *link.Fault) bool { return d.isNews(f, order.Outcome(f)) }) {
-			d.attribute(order.Exact(), source)
-		}
+		d.attribute(survey.With(d.listingFirst(source)...), source)
 	}
 	return d
+}
+
+// listingFirst supposes a file system that lists the source first.
+func (d *Diagnosis) listingFirst(source *model.Source) (changes []model.Change) {
+	for _, l := range d.graph.Loaders {
+		if l.ElementOf(source) != nil {
+			changes = append(changes, model.Change{Kind: model.ListingFirst, Loader: l, Source: source})
+		}
+	}
+	return changes
 }
 
 // isNews reports whether a fault is new, or newly thrown.
@@ -116,12 +142,13 @@ func thrown(o link.Outcome) bool { return o.Reachable && !o.Caught }
 
 // attribute files each fault that is new, or newly thrown, under its cause.
 func (d *Diagnosis) attribute(survey *link.Survey, order *model.Source) {
-	causes := causeFinder{d, survey, map[link.Placed]*link.Supposition{}}
+	causes := causeFinder{d, survey, map[Party]*link.Supposition{}, false}
 	for _, fault := range survey.Faults {
-		f := &Failure{Fault: fault, Outcome: survey.Outcome(fault), Order: order}
-		if !d.isNews(fault, f.Outcome) {
+		outcome := survey.Outcome(fault)
+		if !d.isNews(fault, outcome) {
 			continue
 		}
+		f := &Failure{Fault: fault, Outcome: outcome, Order: order}
 		_, known := d.known[f.Identity]
 		d.known[f.Identity] = thrown(f.Outcome)
 		_, ofDefect := d.OfDefects[f.Class]
@@ -134,12 +161,16 @@ func (d *Diagnosis) attribute(survey *link.Survey, order *model.Source) {
 			continue
 		}
 		f.Severity = d.severity(f)
+		if cause != nil && !d.Runs(cause.Rule()) {
+			cause = causeFinder{d, survey, causes.suppositions, true}.find(f)
+		}
 		switch {
 		case cause != nil:
 			cause.Failures = with(cause.Failures, f, known)
-		case ofDefect:
+		case d.explained.Has(f.Class):
 			d.OfDefects[f.Class] = with(d.OfDefects[f.Class], f, known)
 		default:
+			f.Rule = d.ruleFor(f)
 			d.Uncaused = with(d.Uncaused, f, known)
 		}
 	}

@@ -13,39 +13,59 @@ import (
 // mostTrials bounds the work for a class that very many jars share.
 const mostTrials = 8
 
-// Fix tries the changes that a person could make, and returns the first that leaves
-// no failure and adds none. Failing that, it says what is wrong with each.
+// Fix tries the changes that a person could make, and returns the first that leaves no
+// failure, adds none and takes away nothing that code may need. Failing that, it returns
+// one that is only in doubt on the last count, or else says what is wrong with each.
 func (d *Diagnosis) Fix(c *Conflict) (fix *model.Fix, objections []string) {
 	changes := d.candidates(c)
 	for _, change := range changes[:min(len(changes), mostTrials)] {
 		if d.ctx.Err() != nil {
 			break
 		}
-		objection := d.try(c, change)
-		if objection == "" {
-			return d.describe(c, change), nil
+		if library := d.bridgeLost(c, change); library != nil {
+			objections = append(objections, attempt(change)+" would end the forwarding to "+library.ShortName())
+			continue
 		}
-		objections = append(objections, attempt(change)+" "+objection)
+		steps := withDependants(change)
+		changed := d.survey.With(steps...)
+		if objection := d.objection(c, change, changed); objection != "" {
+			objections = append(objections, attempt(change)+" "+objection)
+		} else if doubt := d.losses(c, steps, changed); doubt == "" {
+			return d.describe(c, change, ""), nil
+		} else if fix == nil {
+			fix = d.describe(c, change, doubt)
+		}
 	}
-	return nil, objections
+	return fix, objections
+}
+
+// withDependants adds to a removal the jars that are there only because its manifest names them.
+func withDependants(change model.Change) []model.Change {
+	steps := []model.Change{change}
+	if change.Kind != model.Removing {
+		return steps
+	}
+	l := change.Loader
+	for _, source := range l.ElementOf(change.Source).Brings {
+		brings := func(e model.Element) bool {
+			return !e.Unlisted && e.Source != change.Source && slices.Contains(e.Brings, source)
+		}
+		if e := l.ElementOf(source); e != nil && e.Unlisted && !slices.ContainsFunc(l.Path, brings) {
+			steps = append(steps, model.Change{Kind: model.Removing, Loader: l, Source: source})
+		}
+	}
+	return steps
 }
 
 // candidates returns the changes, the least drastic first.
 func (d *Diagnosis) candidates(c *Conflict) []model.Change {
 	failing := len(c.Failures) > 0 || d.graph.ToDex && c.Sort == Duplicate
-	shipped := slices.DeleteFunc(slices.Clone(c.Parties), func(p Party) bool { return p.provided() || p.Source.DexVersion != 0 })
 	if c.Sort > ModuleOwned || !failing && len(c.Parties) > 2 {
 		return nil
 	}
-	switch {
-	case c.Undefined || d.graph.ToDex:
-		slices.SortStableFunc(shipped, func(a, b Party) int { return len(a.Source.Classes) - len(b.Source.Classes) })
-	case !failing && c.Sort != Overriding && len(shipped) > 1:
-		shipped = shipped[1:] // without the winner, the program would change for no reason
-	}
 	var redundant, moves, drastic []model.Change
-	for _, p := range shipped {
-		removal := model.Change{Loader: p.Loader, Remove: p.Source}
+	for _, p := range d.dispensable(c, failing) {
+		removal := model.Change{Kind: model.Removing, Loader: p.Loader, Source: p.Source}
 		switch {
 		case p.Loader.ElementOf(p.Source).Own && c.Sort == Duplicate && d.uncontested(p) > 0:
 		case d.isRedundant(c, p):
@@ -56,36 +76,62 @@ func (d *Diagnosis) candidates(c *Conflict) []model.Change {
 		// Only the launcher lets a person put one jar in front of a wildcard.
 		orderable := !c.Undefined && p != c.Parties[0] || c.Undefined && slices.Contains(c.Loader.Kind.Steps, model.StepModules)
 		if failing && c.Sort == Duplicate && !d.graph.ToDex && orderable {
-			moves = append(moves, model.Change{Loader: p.Loader, MoveFirst: p.Source})
+			moves = append(moves, model.Change{Kind: model.MovingFirst, Loader: p.Loader, Source: p.Source})
 		}
 	}
 	if failing && c.Parties[0].Loader == c.Loader && (c.Sort == Overriding || c.Sort == Core) && d.graph.Platform.Runtime() == model.JVM {
-		moves = append(moves, model.Change{Loader: c.Loader, ParentFirst: prefixes(c.Classes)})
+		moves = append(moves, model.Change{Kind: model.MarkingParentFirst, Loader: c.Loader, Packages: prefixes(c.Classes)})
 	}
 	return slices.Concat(redundant, moves, drastic)
+}
+
+// dispensable returns the parties that a person can change, the one to give up first in front.
+func (d *Diagnosis) dispensable(c *Conflict, failing bool) []Party {
+	shipped := slices.DeleteFunc(slices.Clone(c.Parties), func(p Party) bool { return p.provided() || p.Source.DexVersion != 0 })
+	if len(shipped) < 2 {
+		return shipped
+	}
+	claims := map[Party]int{}
+	for _, p := range shipped {
+		claims[p] = d.claim(c, p)
+	}
+	switch {
+	case c.Undefined || d.graph.ToDex:
+		slices.SortStableFunc(shipped, func(a, b Party) int { return len(a.Source.Classes) - len(b.Source.Classes) })
+	case failing || c.Sort == Overriding:
+	case c.Sort == Duplicate && (c.Difference == model.Identical || claims[shipped[1]] > claims[shipped[0]]):
+		slices.Reverse(shipped)
+	default:
+		shipped = shipped[1:] // without the winner, the program would change for no reason
+	}
+	slices.SortStableFunc(shipped, func(a, b Party) int { return claims[a] - claims[b] })
+	return shipped
 }
 
 // uncontested counts the classes that only this source has.
 func (d *Diagnosis) uncontested(p Party) int {
 	count := 0
 	for _, name := range p.Source.Classes {
-		if len(d.byClass[name]) == 0 && !strings.HasSuffix(name.String(), "package-info") {
+		if len(d.byClass[name]) == 0 && !isPackageInfo(name) {
 			count++
 		}
 	}
 	return count
 }
 
-// isRedundant reports whether a source is little more than another copy of its rivals.
+// isRedundant reports whether a source is little more than another copy of its rivals, or what a bridge replaces.
 // Any other may be needed by reflection, which no trial would show.
 func (d *Diagnosis) isRedundant(c *Conflict, p Party) bool {
 	if p.Loader.ElementOf(p.Source).Own {
 		return d.uncontested(p) == 0
 	}
-	sameLibrary := func(other Party) bool {
-		return other != p && other.Source != nil && other.Source.Library == p.Source.Library
-	}
-	return 2*d.uncontested(p) <= len(p.Source.Classes) || slices.ContainsFunc(c.Parties, sameLibrary)
+	return 2*d.uncontested(p) <= len(p.Source.Classes) || c.hasOtherVersion(p.Source) ||
+		slices.ContainsFunc(c.Parties, func(other Party) bool { return other != p && d.bridged(c, other) != nil })
+}
+
+// hasOtherVersion reports whether another party is the same library.
+func (c *Conflict) hasOtherVersion(s *model.Source) bool {
+	return slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source != nil && p.Source != s && p.Source.Library == s.Library })
 }
 
 // prefixes returns the outermost packages of the classes.
@@ -107,13 +153,12 @@ func prefixes(classes []model.Name) (patterns model.Patterns) {
 	return patterns
 }
 
-// try runs the model with a change, in each order that is left, and says what speaks against it.
-func (d *Diagnosis) try(c *Conflict, change model.Change) string {
-	changed := d.survey.With(change)
+// objection says what speaks against a change, in any order that is left.
+func (d *Diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
 	objection := d.object(c, changed)
 	for _, source := range c.contenders() {
-		if objection == "" && source != change.Remove && change.MoveFirst == nil {
-			objection = d.object(c, changed.Preferring(source))
+		if objection == "" && source != change.Source && change.Kind != model.MovingFirst {
+			objection = d.object(c, changed.With(d.listingFirst(source)...))
 		}
 	}
 	return objection
@@ -124,29 +169,16 @@ func (d *Diagnosis) object(c *Conflict, changed *link.Survey) string {
 	for _, f := range c.Failures {
 		toCure[f.Identity] = true
 	}
-	var telling, added, left []*link.Fault
+	var added, left []*link.Fault
 	for _, fault := range changed.Faults {
-		if toCure[fault.Identity] || d.isNews(fault, changed.Outcome(fault)) {
-			telling = append(telling, fault)
-		}
-	}
-	for _, fault := range link.Sorted(telling) {
 		switch outcome := changed.Outcome(fault); {
 		case toCure[fault.Identity]:
 			left = append(left, fault)
+		case !d.isNews(fault, outcome):
 		case thrown(outcome):
 			added = slices.Insert(added, 0, fault)
 		case !d.comesWithCopy(changed, fault, outcome):
 			added = append(added, fault)
-		}
-	}
-	dependsOnReach := func(f *link.Fault) bool {
-		_, known := d.known[f.Identity]
-		return f.Kind == link.Unimplemented || !toCure[f.Identity] && (known || d.comesWithCopy(changed, f, link.Outcome{Caught: true}))
-	}
-	if slices.ContainsFunc(slices.Concat(added, left), dependsOnReach) {
-		if exact := changed.Exact(); exact != changed {
-			return d.object(c, exact)
 		}
 	}
 	switch {
@@ -183,29 +215,30 @@ func summarise(faults []*link.Fault) string {
 }
 
 func attempt(change model.Change) string {
-	switch {
-	case change.Remove != nil:
-		return "removing " + change.Remove.ShortName()
-	case change.MoveFirst != nil:
-		return "putting " + change.MoveFirst.ShortName() + " first"
+	switch change.Kind {
+	case model.Removing:
+		return "removing " + change.Source.ShortName()
+	case model.MovingFirst:
+		return "putting " + change.Source.ShortName() + " first"
 	}
-	return "making " + prose.Some(change.ParentFirst, 2) + " parent-first"
+	return "making " + prose.Some(change.Packages, 2) + " parent-first"
 }
 
-func (d *Diagnosis) describe(c *Conflict, change model.Change) *model.Fix {
-	switch {
-	case change.MoveFirst != nil:
-		return &model.Fix{Action: model.MoveFirst, Source: change.MoveFirst.Name, Verified: true, Text: "put " + change.MoveFirst.ShortName() + " first"}
-	case change.Remove == nil:
-		text := fmt.Sprintf("mark %s parent-first in the loader %s", strings.Join(change.ParentFirst, ", "), c.Loader.Name)
-		return &model.Fix{Action: model.ParentFirst, Packages: change.ParentFirst, Verified: true, Text: text}
+// describe words a change that has passed its trial. A doubt leaves it unchecked.
+func (d *Diagnosis) describe(c *Conflict, change model.Change, doubt string) *model.Fix {
+	switch change.Kind {
+	case model.MovingFirst:
+		return &model.Fix{Action: model.MoveFirst, Source: change.Source.Name, Verified: true, Text: "put " + change.Source.ShortName() + " first"}
+	case model.MarkingParentFirst:
+		text := fmt.Sprintf("mark %s parent-first in the loader %s", strings.Join(change.Packages, ", "), c.Loader.Name)
+		return &model.Fix{Action: model.ParentFirst, Packages: change.Packages, Verified: true, Text: text}
 	}
-	text := "remove " + change.Remove.ShortName()
+	text := "remove " + change.Source.ShortName()
 	if c.Sort == Shadowed || c.Sort == Overriding {
 		text += " from the loader " + change.Loader.Name
 	}
-	if lost := d.uncontested(Party{change.Loader, change.Remove}); lost > 0 {
-		text += ", unless reflection needs the " + prose.Count(lost, "class") + " that only it has"
+	if doubt != "" {
+		text += ", unless " + doubt
 	}
-	return &model.Fix{Action: model.Remove, Source: change.Remove.Name, Verified: true, Text: text}
+	return &model.Fix{Action: model.Remove, Source: change.Source.Name, Verified: doubt == "", Text: text}
 }

@@ -2,6 +2,8 @@ package link
 
 import (
 	"slices"
+
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // Supposition is a graph in which one hidden source wins wherever it can be seen.
@@ -12,10 +14,9 @@ type Supposition struct {
 	verdicts map[classKey]verdict
 }
 
-// Suppose asks what would be if the source's copies won. With the platform for
-// its loader, it asks what would be if they lost to the platform's.
-func (s *Survey) Suppose(hidden Placed) *Supposition {
-	k, _ := s.derive(s.linker.graph, hidden.Source.Classes, func(k *Linker) { k.forced = hidden })
+// Suppose asks what would be after a change, for a few faults. It is cheaper than With.
+func (s *Survey) Suppose(change model.Change) *Supposition {
+	k, _ := s.changed([]model.Change{change})
 	return &Supposition{k.resolver(), s.facts, map[classKey]verdict{}}
 }
 

@@ -159,9 +159,6 @@ func (f *facts) ownSubtypes(class model.Name) []model.Name {
 
 // live reports whether the loader defines this copy.
 func (k *Linker) live(h holder) bool {
-	if k.spaces[h.space].loader == nil {
-		return false
-	}
 	c := k.class(h.space, h.class.Name)
 	return c.Class == h.class && c.space == h.space && c.err == nil
 }

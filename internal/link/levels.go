@@ -1,80 +1,156 @@
 package link
 
 import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// olderDevice is a device that has every newer API too, as apps test the level
+// device is an Android level that has every later API too, as apps test the level
 // before they use one. Only the classes that the app ships are as on that level.
-type olderDevice struct {
+type device struct {
 	model.Platform
-	newer   model.Platform
-	shipped symbol.Set
+	latest  model.Platform
+	shipped *symbol.Set
 }
 
-func (d *olderDevice) answering(class model.Name) model.Platform {
-	if d.shipped.Has(class) || d.newer.Locate(class) == model.NoTier {
+func (d *device) answering(class model.Name) model.Platform {
+	if d.shipped.Has(class) || d.latest.Locate(class) == model.NoTier {
 		return d.Platform
 	}
-	return d.newer
+	return d.latest
 }
 
-func (d *olderDevice) Locate(class model.Name) model.Tier  { return d.answering(class).Locate(class) }
-func (d *olderDevice) Class(class model.Name) *model.Class { return d.answering(class).Class(class) }
+func (d *device) Locate(class model.Name) model.Tier  { return d.answering(class).Locate(class) }
+func (d *device) Class(class model.Name) *model.Class { return d.answering(class).Class(class) }
 
-// OnOlderLevel returns the survey of the same app on an older device. It shares
-// its faults with s, and reports so, if the level makes no difference.
-func (s *Survey) OnOlderLevel(g *model.Graph) (older *Survey, same bool) {
-	device := &olderDevice{Platform: g.Platform, newer: s.linker.graph.Platform}
-	before := s.linker.graph
-	if chained, ok := device.newer.(*olderDevice); ok {
-		device.newer = chained.newer
+// asDevice returns the graph that is surveyed in place of g.
+func asDevice(g *model.Graph) *model.Graph {
+	if g.Platform.Runtime() != model.ART {
+		return g
 	}
-	var names []model.Name
+	latest, err := platform.Android(platform.NewestAndroid)
+	if err != nil {
+		return g
+	}
+	d := &device{g.Platform, latest, &symbol.Set{}}
 	for _, l := range g.AllLoaders() {
-		kept := before.Loader(l.Name) == l || before.Boot == l
 		for name := range l.Classes() {
-			if device.newer.Locate(name) != model.NoTier && isStub(g, l, name) {
-				continue
+			if latest.Locate(name) == model.NoTier || !isStub(g.Copies(l, name)[0]) {
+				d.shipped.Add(name)
 			}
-			device.shipped.Add(name)
-			if !kept || g.Platform.Locate(name) != model.NoTier || before.Platform.Locate(name) != model.NoTier {
-				names = append(names, name)
-			}
-		}
-	}
-	for _, l := range before.Loaders {
-		if g.Loader(l.Name) != l {
-			for name := range l.Classes() {
-				names = append(names, name)
-			}
-		}
-	}
-	for _, f := range s.Faults {
-		if f.Kind == MissingClass {
-			names = append(names, f.Class)
 		}
 	}
 	level := *g
-	level.Platform = device
-	k, dirty := s.derive(&level, names, func(*Linker) {})
-	if len(dirty) == 0 {
-		unchanged := *s
-		unchanged.linker = k
-		return &unchanged, true
-	}
-	if older, _ = s.revise(k, dirty); k.dirty.Meets(&s.reach.touched) {
-		older.finish(older.walk())
-	} else {
-		older.finish(s.reach)
-	}
-	return older, false
+	level.Platform = d
+	return &level
 }
 
-// isStub reports whether the loader's copy only holds the place of a newer API.
-func isStub(g *model.Graph, l *model.Loader, name model.Name) bool {
-	c := g.Copies(l, name)[0]
+// isStub reports whether a copy only holds the place of a newer API.
+func isStub(c model.Copy) bool {
 	class, err := c.Source.Content.Class(c.Index)
 	return err == nil && class.APIStub
+}
+
+// NewSurveys surveys each level of a deployable. Each equals the level's NewSurvey;
+// neighbours that do not differ get the same one.
+func NewSurveys(ctx context.Context, levels []*model.Graph, jobs int) []*Survey {
+	surveys := make([]*Survey, len(levels))
+	var above *Survey
+	var mentioned []model.Name
+	for i, g := range slices.Backward(levels) {
+		if above != nil && slices.Equal(g.Loaders, levels[i+1].Loaders) && ctx.Err() == nil {
+			if mentioned == nil {
+				mentioned = above.mentioned()
+			}
+			surveys[i] = above.onLevel(g, mentioned)
+		}
+		if surveys[i] == nil {
+			surveys[i], mentioned = NewSurvey(ctx, g, jobs), nil
+		}
+		above = surveys[i]
+	}
+	return surveys
+}
+
+// mentioned lists each class that the inputs define or name, once.
+func (s *Survey) mentioned() []model.Name {
+	names := slices.AppendSeq(slices.Concat(s.facts.named()...), maps.Keys(s.facts.dependants()))
+	for _, space := range s.linker.spaces {
+		names = slices.AppendSeq(names, space.loader.Classes())
+	}
+	for service, files := range s.facts.services() {
+		names = append(names, service)
+		for _, file := range files {
+			names = append(names, file.providers...)
+		}
+	}
+	var seen symbol.Set
+	return slices.DeleteFunc(names, func(name model.Name) bool { return !seen.Add(name) })
+}
+
+// onLevel derives the survey of the same loaders on another level. It is nil if the facts do not hold there.
+func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name) *Survey {
+	before, isDevice := s.linker.graph.Platform.(*device)
+	if !isDevice {
+		return nil
+	}
+	level := *g
+	level.Platform = &device{g.Platform, before.latest, before.shipped}
+	k := New(&level)
+	if twins := k.findTwins(); !reflect.DeepEqual(twins, s.facts.twins) {
+		return nil
+	}
+	diff := platformDiff{a: before, b: level.Platform}
+	for _, name := range mentioned {
+		diff.differs(name)
+	}
+	for _, root := range g.Roots {
+		diff.differs(root.Class)
+	}
+	for _, f := range s.Faults {
+		diff.differs(f.Class)
+	}
+	if len(diff.names) == 0 && slices.Equal(g.Roots, s.linker.graph.Roots) {
+		return s
+	}
+	return s.revise(k, s.lendTo(k, diff.names))
+}
+
+// platformDiff gathers the classes on which two platforms disagree.
+type platformDiff struct {
+	a, b            model.Platform
+	seen, different symbol.Set
+	names           []model.Name
+}
+
+// differs looks at the supertypes too, since a class is no longer the same if one of them is not.
+func (d *platformDiff) differs(name model.Name) bool {
+	if name == 0 || !d.seen.Add(name) {
+		return d.different.Has(name)
+	}
+	var differs bool
+	if d.a.Locate(name) == model.NoTier && d.b.Locate(name) == model.NoTier {
+		_, inA := d.a.Package(name.Package())
+		_, inB := d.b.Package(name.Package())
+		differs = inA != inB
+	} else {
+		a, b := d.a.Class(name), d.b.Class(name)
+		differs = a != b
+		if b != nil {
+			for _, super := range append([]model.Name{b.Super}, b.Interfaces...) {
+				differs = d.differs(super) || differs
+			}
+		}
+	}
+	if differs {
+		d.different.Add(name)
+		d.names = append(d.names, name)
+	}
+	return differs
 }

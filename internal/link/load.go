@@ -46,13 +46,13 @@ func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 		return k.platformClass(name)
 	}
 	s := k.spaces[id]
-	if k.base != nil && !k.isStale(classKey{id, name}) && int(id) < len(k.base.spaces) && k.base.spaces[id].loader != nil {
+	if k.base != nil && !k.isStale(classKey{id, name}) {
 		return k.base.class(id, name)
 	}
 	if c := s.classes.Get(name); c != nil {
 		return c
 	}
-	r := k.lookup(s.loader, name)
+	r := k.graph.Lookup(s.loader, name)
 	switch {
 	case r.Tier != model.NoTier:
 		return s.classes.Put(name, k.platformClass(name))

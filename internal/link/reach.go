@@ -14,19 +14,6 @@ type reach struct {
 	touched symbol.Set
 	// faults are those that only the walk finds: of roots, and of virtual calls.
 	faults []*Fault
-	// reflective has the classes that reach others by name, and so beyond what their loader sees.
-	reflective map[classKey]bool
-
-	// earlier is the walk that this one resumes. It holds for every class that is not stale.
-	earlier *reach
-	isStale func(classKey) bool
-}
-
-func (r *reach) find(key classKey) *reached {
-	if c := r.classes[key]; c != nil || r.earlier == nil || r.isStale(key) {
-		return c
-	}
-	return r.earlier.find(key)
 }
 
 // reached is a class that the walk has met.
@@ -58,7 +45,7 @@ type arrival struct {
 }
 
 func (r *reach) step(p point) *step {
-	if c := r.find(p.classKey); c != nil && int(p.at+stages) < len(c.steps) {
+	if c := r.classes[p.classKey]; c != nil && int(p.at+stages) < len(c.steps) {
 		return c.steps[p.at+stages]
 	}
 	return nil

@@ -113,9 +113,6 @@ func (w *walk) enterOwn(c *class, wanted func(at int32) bool) {
 
 func (k *Linker) ownClasses() (own []*class) {
 	for id, s := range k.spaces {
-		if s.loader == nil {
-			continue
-		}
 		for _, e := range s.loader.Path {
 			if !e.Own {
 				continue

@@ -102,7 +102,7 @@ func isBinaryName(text string) bool { return text != "" && !strings.ContainsAny(
 // filesFor returns a service's files, without those that a trial has removed.
 func (k *Linker) filesFor(service model.Name, facts *facts) []serviceFile {
 	return slices.DeleteFunc(slices.Clone(facts.services()[service]), func(file serviceFile) bool {
-		return k.spaces[file.space].loader == nil || k.removed == Placed{k.loaderName(file.space), file.element.Source}
+		return k.graph.Changed(model.Removing, k.spaces[file.space].loader, file.element.Source)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Survey is all that fails in one graph, with one order of its jars.
 type Survey struct {
-	// Faults are sorted by Identity, unless this is an estimate.
+	// Faults are sorted by Identity.
 	Faults []*Fault
 
 	linker *Linker
@@ -21,8 +21,6 @@ type Survey struct {
 	verdicts []verdicts
 	reach    *reach
 	flows    *flowGraph
-
-	isEstimate bool
 }
 
 // verdicts has the classes of one loader that fail or are volatile.
@@ -46,7 +44,7 @@ type batch struct {
 // NewSurvey links every class, on at most jobs goroutines. It is incomplete if ctx is done.
 func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 	const batchSize = 4096
-	k := New(g)
+	k := New(asDevice(g))
 	s := &Survey{linker: k, facts: newFacts(k)}
 	var batches []batch
 	for id, space := range k.spaces {
@@ -83,7 +81,7 @@ func (s *Survey) inspectBatch(b *batch) verdicts {
 }
 
 func (s *Survey) isUnverifiable(key classKey) bool {
-	return int(key.space) < len(s.verdicts) && s.verdicts[key.space][key.name].unverifiable
+	return s.verdicts[key.space][key.name].unverifiable
 }
 
 // finish gathers the faults.
@@ -97,32 +95,18 @@ func (s *Survey) finish(walked *reach) {
 	}
 	faults = s.dropUncalled(faults)
 	// The walk's faults come first, since they know their call.
-	s.Faults = slices.Concat(s.reach.faults, faults, s.missingProviders(faults), s.flows.faults(), s.protectionFaults())
-	if !s.isEstimate {
-		s.Faults = Sorted(s.Faults)
-	}
-}
-
-// Sorted orders faults in place, and keeps the first of each Identity.
-func Sorted(faults []*Fault) []*Fault {
+	faults = slices.Concat(s.reach.faults, faults, s.missingProviders(faults), s.flows.faults(), s.protectionFaults())
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return a.Compare(b.Identity) })
-	return slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
+	s.Faults = slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
 }
 
 // Found returns where a loader finds a class in this survey's order of jars.
 func (s *Survey) Found(loader string, name model.Name) model.Resolution {
 	id, known := s.linker.ids[loader]
-	if !known || s.linker.spaces[id].loader == nil {
+	if !known {
 		return model.Resolution{}
 	}
-	found := s.linker.class(id, name).found
-	if found.Loader != nil {
-		// The class may have been loaded on another API level, whose loaders only share the names.
-		if l := s.linker.spaces[s.linker.ids[found.Loader.Name]].loader; l != found.Loader && l != nil {
-			found.Loader, found.Element = l, l.ElementOf(found.Source)
-		}
-	}
-	return found
+	return s.linker.class(id, name).found
 }
 
 // Rejection says why the runtime refuses the copy that a loader finds, for faults of that copy alone.

@@ -4,53 +4,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// With returns an estimate of the survey after a change.
-func (s *Survey) With(change model.Change) *Survey {
-	var names []model.Name
-	for _, source := range []*model.Source{change.Remove, change.MoveFirst} {
-		if source != nil {
-			names = append(names, source.Classes...)
-		}
-	}
-	if len(change.ParentFirst) > 0 {
-		for name := range change.Loader.Classes() {
-			if change.ParentFirst.Match(name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return s.estimate(s.derive(s.linker.graph.With(change), names, func(k *Linker) {
-		k.removed = Placed{change.Loader.Name, change.Remove}
-		k.confineTo(change.Loader)
-	}))
-}
-
-// Preferring returns an estimate of the survey for a file system that lists this source first.
-func (s *Survey) Preferring(source *model.Source) *Survey {
-	g := s.linker.graph
-	holders := slices.DeleteFunc(slices.Clone(g.Loaders), func(l *model.Loader) bool { return l.ElementOf(source) == nil })
-	return s.estimate(s.derive(g, source.Classes, func(k *Linker) {
-		k.preferred = source
-		k.confineTo(holders...)
-	}))
-}
-
-// Exact returns the survey that s estimates. An estimate costs time in proportion to
-// the change, but takes all that was reached before the change to be reached still.
-func (s *Survey) Exact() *Survey {
-	if !s.isEstimate {
-		return s
-	}
-	exact := *s
-	if exact.isEstimate = false; s.reach.earlier != nil {
-		exact.reach = exact.walk()
-	}
-	exact.finish(exact.reach)
-	return &exact
-}
+// With returns the survey after some changes. It equals a new survey of the changed inputs.
+func (s *Survey) With(changes ...model.Change) *Survey { return s.revise(s.changed(changes)) }
 
 // PrepareTrials builds the indexes that every trial needs, which the first would otherwise wait for.
 func (s *Survey) PrepareTrials() {
@@ -58,11 +17,50 @@ func (s *Survey) PrepareTrials() {
 	s.facts.named()
 }
 
-// confineTo spares the loaders that see none of the changed ones.
-func (k *Linker) confineTo(changed ...*model.Loader) {
-	for _, s := range k.spaces {
-		s.spared = s.loader != nil && !slices.ContainsFunc(changed, s.loader.Sees)
+// changed returns the Linker after some changes, and the names that it loads anew.
+func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
+	k := New(s.linker.graph.With(changes...))
+	for _, space := range k.spaces {
+		space.spared = !slices.ContainsFunc(changes, func(c model.Change) bool { return c.Loader == nil || space.loader.Sees(c.Loader) })
 	}
+	var names []model.Name
+	for _, c := range changes {
+		if c.Source == nil || c.Kind == model.Removing && c.Loader.ElementOf(c.Source).Module != "" {
+			names = slices.AppendSeq(names, c.Loader.Classes())
+		} else {
+			names = append(names, c.Source.Classes...)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name model.Name) bool { return k.agrees(s.linker, name) })
+	for _, files := range s.facts.services() {
+		for _, file := range files {
+			if k.graph.Changed(model.Removing, k.spaces[file.space].loader, file.element.Source) {
+				names = append(names, file.providers...)
+			}
+		}
+	}
+	return k, s.lendTo(k, names)
+}
+
+// agrees reports whether each loader finds the same copy as in the other Linker.
+func (k *Linker) agrees(other *Linker, name model.Name) bool {
+	for id, s := range k.spaces {
+		if s.spared {
+			continue
+		}
+		now, before := k.graph.Lookup(s.loader, name), other.class(spaceID(id), name).found
+		if now.Copy != before.Copy || now.Tier != before.Tier || now.Loader != before.Loader {
+			return false
+		}
+	}
+	return true
+}
+
+// lendTo lets k take every class from s but these and their subtypes, which it returns.
+func (s *Survey) lendTo(k *Linker, names []model.Name) (dirty []model.Name) {
+	k.base = s.linker
+	k.dirty, dirty = s.facts.closure(names)
+	return dirty
 }
 
 // isStale reports whether the class may differ from the base's.
@@ -70,45 +68,26 @@ func (k *Linker) isStale(key classKey) bool {
 	return key.space >= 0 && k.dirty.Has(key.name) && !k.spaces[key.space].spared
 }
 
-func (s *Survey) estimate(k *Linker, dirty []model.Name) *Survey {
-	revised, inspected := s.revise(k, dirty)
-	if revised.isEstimate = true; s.reach.earlier == nil && !k.dirty.Meets(&s.reach.touched) {
-		revised.finish(s.reach)
-	} else if resumed := revised.resume(s, inspected); resumed != nil {
-		revised.finish(resumed)
-	} else {
-		revised.finish(revised.walk())
-	}
-	return revised
-}
-
-// revise inspects again the classes whose faults may differ in k, and returns them too.
-func (s *Survey) revise(k *Linker, dirty []model.Name) (revised *Survey, inspected map[classKey]bool) {
-	revised = &Survey{linker: k, facts: s.facts, verdicts: slices.Grow(slices.Clone(s.verdicts), len(k.spaces))[:len(k.spaces)]}
-	inspected = map[classKey]bool{}
+// revise inspects again the classes whose faults may differ in k, and walks again if the walk may differ.
+func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
+	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts)}
+	inspected := map[classKey]bool{}
 	for id, space := range k.spaces {
-		if space.spared {
-			continue
-		}
-		id, verdicts := spaceID(id), verdicts{}
-		earlier := revised.verdicts[id]
-		revised.verdicts[id] = verdicts
-		if space.loader == nil {
-			continue
-		}
-		maps.Copy(verdicts, earlier)
-		for name, v := range verdicts {
-			if v.volatile || k.dirty.Has(name) {
-				inspected[classKey{id, name}] = true
+		revised.verdicts[id] = maps.Clone(s.verdicts[id])
+		for name, v := range s.verdicts[id] {
+			if v.volatile || k.isStale(classKey{spaceID(id), name}) {
+				inspected[classKey{spaceID(id), name}] = true
 			}
 		}
 		for _, name := range dirty {
-			if len(k.graph.Copies(space.loader, name)) > 0 {
-				inspected[classKey{id, name}] = true
+			if !space.spared && len(k.graph.Copies(space.loader, name)) > 0 {
+				inspected[classKey{spaceID(id), name}] = true
 			}
 		}
 	}
 	s.facts.eachUser(k, func(h holder) { inspected[classKey{h.space, h.class.Name}] = true })
+	walkDiffers := k.dirty.Meets(&s.reach.touched) || !slices.Equal(k.graph.Roots, s.linker.graph.Roots) ||
+		!k.graph.RootsComplete && k.dirty.Meets(s.facts.ownNames())
 	r := k.resolver()
 	defer r.forget()
 	for key := range inspected {
@@ -116,36 +95,29 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) (revised *Survey, inspect
 		if c := k.class(key.space, key.name); c.space == key.space && c.found.Found() {
 			revised.verdicts[key.space].keep(key.name, r.inspect(c, s.facts))
 		}
+		walkDiffers = walkDiffers || s.reach.touched.Has(key.name) && revised.isUnverifiable(key) != s.isUnverifiable(key)
 	}
 	revised.flows = revised.followFlows(s.flows)
-	return revised, inspected
+	if walkDiffers {
+		revised.finish(revised.walk())
+	} else {
+		revised.finish(s.reach)
+	}
+	return revised
 }
 
-// derive returns a Linker for g, in which at most the given names resolve
-// differently, and the names that it must load anew.
-func (s *Survey) derive(g *model.Graph, names []model.Name, adjust func(*Linker)) (*Linker, []model.Name) {
-	k := s.linker.derive(g)
-	adjust(k)
-	var dirty []model.Name
-	k.dirty, dirty = s.facts.closure(slices.DeleteFunc(slices.Clone(names), func(name model.Name) bool { return k.agrees(s.linker, name) }))
-	return k, dirty
-}
-
-// agrees reports whether each loader finds the same copy as in the other Linker.
-func (k *Linker) agrees(other *Linker, name model.Name) bool {
-	for id, s := range k.spaces {
-		if s.spared || s.loader == nil || id >= len(other.spaces) || other.spaces[id].loader == nil {
+// Probed returns those of the classes that the code which is loaded asks for by name.
+func (s *Survey) Probed(classes []model.Name) (probed []model.Name) {
+	wanted, _ := s.facts.closure(classes)
+	for i, p := range s.facts.pools() {
+		if !slices.ContainsFunc(s.facts.named()[i], wanted.Has) {
 			continue
 		}
-		now, before := k.lookup(s.loader, name), other.class(spaceID(id), name)
-		switch {
-		case now.Copy != before.found.Copy || now.Tier != before.found.Tier:
-			return false
-		case now.Loader != nil && now.Loader.Name != before.found.Loader.Name:
-			return false
-		case now.Tier != model.NoTier && k.graph.Platform.Class(name) != before.Class:
-			return false
-		}
+		p.eachUse(func(ref code.Ref) bool { return wanted.Has(ref.Class) }, func(h holder, use code.Use) {
+			if class := p.pool.Refs[use.Ref].Class; use.Op == code.ForName && slices.Contains(classes, class) && s.linker.live(h) {
+				probed = append(probed, class)
+			}
+		})
 	}
-	return true
+	return probed
 }

@@ -54,7 +54,7 @@ func (f *facts) indexNamed() [][]model.Name {
 func (f *facts) eachUser(k *Linker, visit func(holder)) {
 	names := func(ref code.Ref) bool { return k.dirty.Has(ref.Class) || ref.Desc == 0 && k.dirty.Has(ref.Name) }
 	for i, p := range f.pools() {
-		if s := k.spaces[p.holders[0].space]; !s.spared && s.loader != nil && slices.ContainsFunc(f.named()[i], k.dirty.Has) {
+		if !k.spaces[p.holders[0].space].spared && slices.ContainsFunc(f.named()[i], k.dirty.Has) {
 			p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
 		}
 	}

@@ -17,8 +17,6 @@ type walk struct {
 	queue  []*step
 	// broken has the receivers and methods that are known to fail.
 	broken map[Identity]*step
-	// undecided says that a resumed walk has met a call that fails.
-	undecided bool
 }
 
 // instance is a class that is instantiated, or the interface of a lambda.
@@ -29,13 +27,8 @@ type instance struct {
 	maker  *class
 }
 
-func (s *Survey) newWalk() *walk {
-	r := &reach{classes: map[classKey]*reached{}, reflective: map[classKey]bool{}}
-	return &walk{resolver: s.linker.resolver(), reach: r, survey: s, broken: map[Identity]*step{}}
-}
-
 func (s *Survey) walk() *reach {
-	w := s.newWalk()
+	w := &walk{resolver: s.linker.resolver(), reach: &reach{classes: map[classKey]*reached{}}, survey: s, broken: map[Identity]*step{}}
 	w.enterRoots()
 	w.forget()
 	return w.reach
@@ -44,9 +37,7 @@ func (s *Survey) walk() *reach {
 func (w *walk) met(c *class) *reached {
 	r := w.classes[c.classKey]
 	if r == nil {
-		if r = w.inherited(c.classKey); r == nil {
-			r = &reached{class: c}
-		}
+		r = &reached{class: c}
 		w.classes[c.classKey] = r
 		w.touched.Add(c.name)
 	}
@@ -177,9 +168,6 @@ func (w *walk) visitMethod(from *step) {
 			w.touched.Add(ref.Name)
 		case code.ForName:
 			c := w.byName(s.from.space, ref.Class)
-			if c.err != nil || c != w.class(s.from.space, ref.Class) {
-				w.reflective[s.from.classKey] = true
-			}
 			if slices.ContainsFunc(uses, func(other code.Use) bool { return s.refs[other.Ref].Name == newInstance }) {
 				w.construct(c, from, escapes)
 			} else {
@@ -275,8 +263,6 @@ func (w *walk) dispatch(receiver instance, call *step) {
 	case m.throws == "":
 		w.enter(m.owner, m.at, call, call.escapes)
 	case c.vague:
-	case w.earlier != nil:
-		w.undecided = true
 	default:
 		w.breakAt(receiver, m, call)
 	}
@@ -344,7 +330,6 @@ func (w *walk) enterAll(c *class, from *step, escapes code.Caught, wanted func(m
 
 // provide instantiates a service's providers, also those that only a context class loader sees.
 func (w *walk) provide(service *class, s *scope, from *step, escapes code.Caught) {
-	w.reflective[s.from.classKey] = true
 	for _, file := range w.filesFor(service.name, w.survey.facts) {
 		visible := w.spaces[s.from.space].loader.Sees(w.spaces[file.space].loader)
 		for _, name := range file.providers {

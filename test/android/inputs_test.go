@@ -203,3 +203,12 @@ func TestBadInputIsNamed(t *testing.T) {
 		w.refuses(args, parts...)
 	}
 }
+
+func TestEachDexFileWinsItsOwnClasses(t *testing.T) {
+	w := newWorkspace(t)
+	w.zip("app.apk", apk(t, manifest{}, w.dex(activity("com.acme.Main"), utility("lib.A")), w.dex(utility("lib.B")), w.dex(utility("lib.A"), utility("lib.B"))))
+	hides := func(winner, class string) want {
+		return want{rule: "duplicate-class", severity: model.Note, classes: []string{class}, says: []string{winner + " hides"}}
+	}
+	w.check("app.apk", hides("classes.dex", "lib.A"), hides("classes2.dex", "lib.B"))
+}

@@ -26,6 +26,8 @@ type fieldCase struct {
 	rule     string
 	severity model.Severity
 	fix      model.Action
+	// unchecked says that the fix takes away classes which reflection may need.
+	unchecked bool
 }
 
 const hamcrest, protobuf = "org.hamcrest:hamcrest-core:1.3", "com.google.protobuf:protobuf-java:3.12.4"
@@ -39,7 +41,7 @@ var fieldCases = []fieldCase{
 		name: "mockito-all embeds an old Hamcrest", jars: []string{"org.mockito:mockito-all:1.10.19", hamcrest, "junit:junit:4.12"},
 		main: `try { org.junit.Assert.assertThat(1, org.hamcrest.CoreMatchers.is(2)); } catch (AssertionError expected) { }`,
 		// With hamcrest-core first, one of Mockito's own matchers would lack that method.
-		throws: "NoSuchMethodError", on: "describeMismatch", rule: "duplicate-class", severity: model.Error, fix: model.Remove,
+		throws: "NoSuchMethodError", on: "describeMismatch", rule: "duplicate-class", severity: model.Error, fix: model.Remove, unchecked: true,
 	},
 	{
 		name: "Guava hides a constructor that HBase calls",
@@ -145,14 +147,14 @@ func (c fieldCase) run(t *testing.T, java testkit.Java) {
 		return
 	}
 	finding := report.Findings[at]
-	if finding.Fix.Action != c.fix || finding.Fix.Verified == (c.fix == model.Other) {
+	if finding.Fix.Action != c.fix || finding.Fix.Verified == (c.fix == model.Other || c.unchecked) {
 		t.Fatalf("the fix is %+v; notes: %q", finding.Fix, finding.Notes)
 	}
 	testkit.WriteFiles(t, dir, map[string]string{"trace.txt": run.Stderr})
 	if explained := testkit.Run(t, dir, append([]string{"crash", "trace.txt", "--format", "json"}, args...)...); !strings.Contains(explained.Stdout, finding.Fingerprint) {
 		t.Errorf("crash does not name the finding:\n%s%s", explained.Stdout, explained.Stderr)
 	}
-	if finding.Fix.Verified {
+	if c.fix != model.Other {
 		fixed := slices.DeleteFunc(path, func(jar string) bool { return jar == finding.Fix.Source })
 		if c.fix == model.MoveFirst {
 			fixed = slices.Insert(fixed, 0, finding.Fix.Source)

@@ -22,13 +22,12 @@ func (b *builder) searchPath(l *loader, release int) []entry {
 	}
 	w := walk(l.entries...)
 	for _, e := range l.entries {
+		member := &w.path[w.placed[b.identify(e.Archive)]]
 		// Any member of a group may come first, and take its manifest's jars along.
-		if member := &w.path[w.placed[b.identify(e.Archive)]]; e.group != 0 && member.group == e.group {
-			member.brought = false
-			for _, next := range walk(e).path[1:] {
-				if at, placed := w.placed[b.identify(next.Archive)]; placed {
-					member.brings = append(member.brings, w.path[at])
-				}
+		member.unlisted, member.brought = false, member.brought && member.group != e.group
+		for _, next := range walk(e).path[1:] {
+			if at, placed := w.placed[b.identify(next.Archive)]; placed {
+				member.brings = append(member.brings, w.path[at])
 			}
 		}
 	}
@@ -65,7 +64,7 @@ func (w *pathWalk) visit(e entry, followLink bool) {
 	}
 	w.followed[place] = true
 	for _, next := range w.neighbours(e, followLink) {
-		next.group, next.provided, next.brought = e.group, e.provided, e.group != 0
+		next.group, next.provided, next.brought, next.unlisted = e.group, e.provided, e.group != 0, true
 		w.visit(next, false)
 	}
 }

@@ -22,9 +22,9 @@ type entry struct {
 	// group, if not zero, is shared by neighbours whose order is undefined.
 	group         int
 	own, provided bool
-	// brings and brought are those of model.Element.
-	brings  []entry
-	brought bool
+	// brings, brought and unlisted are those of model.Element.
+	brings            []entry
+	brought, unlisted bool
 	// lenient says that a reader other than the JDK's opens it.
 	lenient bool
 	// outer holds a nested archive, under the name inner.

@@ -93,7 +93,7 @@ func (e entry) source(release int) *model.Source {
 
 func (e entry) element(release int) model.Element {
 	isOwn := e.own || e.Format == archive.Directory
-	element := model.Element{Source: e.source(release), Group: e.group, Brought: e.brought, Provided: e.provided, Own: isOwn && !e.provided}
+	element := model.Element{Source: e.source(release), Group: e.group, Brought: e.brought, Unlisted: e.unlisted, Provided: e.provided, Own: isOwn && !e.provided}
 	for _, next := range e.brings {
 		element.Brings = append(element.Brings, next.source(release))
 	}

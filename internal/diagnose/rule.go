@@ -1,0 +1,52 @@
+package diagnose
+
+import (
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// The rules that report what a diagnosis finds.
+const (
+	ClassVersion         = "class-version"
+	DelegateLastOverride = "delegate-last-override"
+	DuplicateClass       = "duplicate-class"
+	LinkageError         = "linkage-error"
+	MissingClass         = "missing-class"
+	ParentFirstShadow    = "parent-first-shadow"
+	ProhibitedPackage    = "prohibited-package"
+	ShadowedCoreClass    = "shadowed-core-class"
+	SplitPackage         = "split-package"
+	UnloadableCode       = "unloadable-code"
+)
+
+var ruleOfSort = [...]string{
+	Core: ShadowedCoreClass, Duplicate: DuplicateClass, Shadowed: ParentFirstShadow, Overriding: DelegateLastOverride,
+	ModuleOwned: SplitPackage, Prohibited: ProhibitedPackage, TooNew: ClassVersion, Malformed: UnloadableCode,
+}
+
+// Rule returns the rule that reports the conflict.
+func (c *Conflict) Rule() string { return ruleOfSort[c.Sort] }
+
+// ruleFor returns the rule for a failure that has no reported cause. A crash whose
+// own rule is off falls to linkage-error, which fits whatever the linker throws.
+func (d *Diagnosis) ruleFor(f *Failure) string {
+	rule := LinkageError
+	switch f.Kind {
+	case link.MissingClass:
+		rule = MissingClass
+	case link.SplitProtection:
+		rule = SplitPackage
+	}
+	if f.Severity == model.Error && !d.Runs(rule) {
+		return LinkageError
+	}
+	return rule
+}
+
+// RuleOf returns the rule that reports a defect. One that stops the start-up falls like a crash.
+func (d *Diagnosis) RuleOf(defect model.Defect) string {
+	if defect.Throws != "" && !d.Runs(defect.Rule) {
+		return LinkageError
+	}
+	return defect.Rule
+}
