@@ -1,3 +1,4 @@
+APT_PACKAGES += jq
 LINTS += lint-java lint-web
 
 .PHONY: lint-java lint-web plugins

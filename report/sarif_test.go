@@ -102,6 +102,15 @@ func TestSARIFHasAcceptedFindingsOnlyOnRequest(t *testing.T) {
 	}
 }
 
+func TestSARIFKeepsTheResultsThatGitHubTakes(t *testing.T) {
+	r := &model.Report{Complete: true, Findings: slices.Repeat([]model.Finding{{Severity: model.Note}}, 26_000)}
+	r.Findings[0].Severity = model.Error
+	log := render(t, "sarif", r, Options{})
+	if strings.Count(log, `"ruleId"`) != 25_000 || !strings.Contains(log, `"level": "error"`) || !strings.Contains(log, "1,000 results") {
+		t.Errorf("got %d results", strings.Count(log, `"ruleId"`))
+	}
+}
+
 func TestAnchors(t *testing.T) {
 	enterCheckout(t)
 	outside := filepath.Join(t.TempDir(), "cached.jar")

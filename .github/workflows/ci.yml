@@ -7,7 +7,7 @@ jobs:
     runs-on: ubuntu-latest
     container: golang:1.26-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: git config --global --add safe.directory "$PWD" && .ci/run
   action:
     strategy:
@@ -15,7 +15,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./integrations/github-action
         with:
           paths: examples/shop/shop.jar

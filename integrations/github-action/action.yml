@@ -11,7 +11,7 @@ inputs:
     description: "The lowest severity that fails the job: error, warning, note or never."
     default: error
   upload-sarif:
-    description: "Whether to upload to code scanning, which needs `security-events: write`."
+    description: "Whether to upload to code scanning, which needs `security-events: write` and `actions: read`."
     default: "true"
   category:
     description: Tells this scan from others of the same repository.
@@ -26,7 +26,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/../../go.mod
         cache: false

@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"
+	"github.com/cldoctor/cldoctor/model"
+	"github.com/cldoctor/cldoctor/report"
 )
 
 // This gives the action's scripts the variables and files that a runner would.
@@ -37,5 +40,35 @@ func TestActionScripts(t *testing.T) {
 	expect(t, run("never", "app.jar", "no $(such) file.jar"), 2, "no $(such) file.jar: no such file")
 	if strings.Contains(read(t, runner, "output"), "sarif=") {
 		t.Error("an incomplete scan is offered for upload")
+	}
+}
+
+func TestTheLogsOfManyModulesFitOneUpload(t *testing.T) {
+	const modules, notes = 21, 1250
+	dir, logs := t.TempDir(), []string{}
+	for i := range modules + 1 {
+		r := &model.Report{Complete: i < modules}
+		for n := range notes + 1 {
+			r.Findings = append(r.Findings, model.Finding{Rule: "r", Severity: model.Note, Message: "m", Deployable: "app", Fingerprint: fmt.Sprint(i, n)})
+		}
+		r.Findings[0].Severity = model.Error
+		var log strings.Builder
+		check(t, report.Write(&log, "sarif", r, report.Options{Category: fmt.Sprint(i), Root: dir}))
+		logs = append(logs, fmt.Sprint(i, ".sarif"))
+		testkit.WriteFiles(t, dir, map[string]string{logs[i]: log.String()})
+	}
+	script := filepath.Join(testkit.Root(t), "integrations", "github-action", "merge-sarif.sh")
+	testkit.Tool(t, dir, "bash", with([]string{script, "all"}, logs[:modules]...)...)
+	const counts = `[(.runs | length), (.runs[0].results | length, (map(select(.level == "error")) | length))]`
+	if got := testkit.Tool(t, dir, "jq", "-c", counts, "all"); got != "[1,25000,21]\n" {
+		t.Errorf("runs, results and errors: %s", got)
+	}
+	testkit.Tool(t, dir, "bash", script, "two", logs[0], logs[1])
+	check(t, sarifschema.Validate(read(t, dir, "two")))
+	for _, some := range [][]string{nil, logs[modules-1:]} {
+		testkit.Tool(t, dir, "bash", with([]string{script, "none"}, some...)...)
+		if _, err := os.Stat(filepath.Join(dir, "none")); err == nil {
+			t.Errorf("%s is offered for upload", some)
+		}
 	}
 }

@@ -127,6 +127,19 @@ func testMavenPlugin(t *testing.T, program string) {
 
 	testkit.WriteFiles(t, dir, map[string]string{"cldoctor.toml": ignoreEntry + "reason = \"known\"\n"})
 	expect(t, maven(filepath.Join(dir, "core"), binary, "cldoctor:check"), 0, "cldoctor.toml:1: this ignore entry")
+
+	const plugins = `<build><plugins>
+<plugin><groupId>org.codehaus.mojo</groupId><artifactId>flatten-maven-plugin</artifactId><version>1.6.0</version>
+  <configuration><outputDirectory>${project.build.directory}</outputDirectory></configuration>
+  <executions><execution><phase>process-resources</phase><goals><goal>flatten</goal></goals></execution></executions></plugin>
+<plugin><artifactId>maven-compiler-plugin</artifactId>
+  <executions><execution><id>default-compile</id><configuration><release>17</release></configuration></execution></executions></plugin>
+</plugins></build></project>`
+	dir = copyOf(t, "testdata/shop")
+	testkit.WriteFiles(t, dir, map[string]string{"app/pom.xml": strings.Replace(read(t, dir, "app/pom.xml"), "</project>", plugins, 1)})
+	expect(t, maven(dir, binary, "verify", "-Dcldoctor.writeBaseline"), 0, "flatten", "on jdk 17")
+	check(t, os.RemoveAll(filepath.Join(dir, "app/target")))
+	expect(t, maven(dir, binary, "verify"), 0, "in the baseline")
 }
 
 func TestMavenPlugin(t *testing.T) { testMavenPlugin(t, "mvn") }

@@ -3,16 +3,17 @@
 name: Class conflicts
 on: [push, pull_request]
 permissions:
+  actions: read # the upload needs it in a private repository
   contents: read
   security-events: write
 jobs:
   cldoctor:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6
         with: { repository: YOUR-ORG/cldoctor, path: .cldoctor }
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: 17 }
       - uses: ./.cldoctor/integrations/github-action
         with: { install-only: true }
@@ -21,12 +22,12 @@ jobs:
       - name: Annotations and job summary
         if: ${{ !cancelled() }}
         run: |
-          mkdir sarif
-          find . -path '*/target/cldoctor/report.sarif' | while read -r log; do
+          mapfile -t logs < <(find . -path '*/target/cldoctor/report.sarif' | sort)
+          for log in "${logs[@]}"; do
             cat "${log%/*}/github.txt"
             cat "${log%/*}/report.md" >>"$GITHUB_STEP_SUMMARY"
-            cp "$log" "sarif/$((++n)).sarif"
           done
+          bash .cldoctor/integrations/github-action/merge-sarif.sh cldoctor.sarif "${logs[@]}"
       - uses: github/codeql-action/upload-sarif@v4
-        if: ${{ !cancelled() }}
-        with: { sarif_file: sarif }
+        if: ${{ !cancelled() && hashFiles('cldoctor.sarif') != '' }}
+        with: { sarif_file: cldoctor.sarif, category: cldoctor }

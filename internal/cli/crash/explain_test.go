@@ -20,6 +20,7 @@ func conflictReport() *model.Report {
 				model.Failure{Throws: "NoSuchMethodError", From: "a.One", Method: "go()V", Class: "p.Api", Member: "m(I)V"},
 				model.Failure{Throws: "NoSuchMethodError", From: "a.Two", Method: "go()V", Class: "p.Api", Member: "m(I)V"},
 				model.Failure{Throws: "NoSuchFieldError", From: "a.One", Method: "<clinit>()V", Class: "p.Api", Member: "f:I"}),
+			finding("signed", "split-package", "", "s.A", model.Failure{Throws: "SecurityException", From: "s.B", Class: "s.A"}),
 			finding("twins", "duplicate-class", model.Identical, "p.Twin"),
 		},
 		Accepted: []model.Accepted{{Finding: finding("ignored", "duplicate-class", model.DifferentAPI, "q.Api",
@@ -43,6 +44,8 @@ func TestExplain(t *testing.T) {
 		{"java.lang.NoSuchMethodException: p.Api.m(int)", Likely, "api", ""},
 		{"java.lang.NoSuchMethodException: p.Twin.m(int)", Unexplained, "", ""},
 		{"java.lang.NoSuchMethodError: 'void r.Api.m(int)'\n\tat a.Two.go(Two.java:1)", Unexplained, "", ""},
+		{`java.lang.SecurityException: class "s.C"'s signer information does not match`, Predicted, "signed", "s.B"},
+		{`java.lang.SecurityException: class "s.t.C"'s signer information does not match`, Unexplained, "", ""},
 		// Copies within one loader never meet.
 		{"java.lang.ClassCastException: p.Api cannot be cast to p.Api", Unexplained, "", ""},
 	} {

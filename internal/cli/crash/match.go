@@ -55,7 +55,9 @@ func (c *Crash) fit(f *model.Failure) int {
 func (c *Crash) names(class string) bool {
 	// Where the other class is the one that refers, it is not at fault.
 	eitherClass := c.symptom == incompatible || c.symptom == unimplemented || c.symptom == badCast || c.symptom == badProvider
-	return class != "" && (class == c.Class || eitherClass && class == c.other || c.pkg != "" && classOf(class) == c.pkg)
+	// Of a package whose signers differ, the runtime names whichever class it loads second.
+	samePackage := c.symptom == badPackage && c.Class != "" && classOf(class) == classOf(c.Class)
+	return class != "" && (class == c.Class || samePackage || eitherClass && class == c.other || c.pkg != "" && classOf(class) == c.pkg)
 }
 
 // interrupts reports whether the failure escapes from the initialiser of the crash's class.

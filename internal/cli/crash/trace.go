@@ -30,10 +30,6 @@ type Crash struct {
 	frames []string
 }
 
-// A trace in a JSON log line has its line breaks and quotes escaped.
-var unescape = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n", `\t`, "\t", `\"`, `"`, `\/`, "/",
-	`\u003c`, "<", `\u003e`, ">", `\u0027`, "'")
-
 const (
 	maxMessage = 4 << 10
 	maxFrames  = 64
@@ -51,25 +47,6 @@ func Parse(text string) (crashes []Crash, isTrace bool) {
 	}
 	crashes = distinct(append(crashes, springBootAnalyses(lines)...))
 	return crashes, isTrace || len(crashes) > 0
-}
-
-func splitLines(text string) []string {
-	var lines []string
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if strings.Contains(line, "\x1b") {
-			line = patterns().colour.ReplaceAllString(line, "")
-		}
-		if strings.Contains(line, `\n\tat `) || strings.HasPrefix(line, `{"`) {
-			line = unescape.Replace(line)
-		}
-		// Web pages indent with no-break spaces.
-		for part := range strings.SplitSeq(strings.ReplaceAll(line, "\u00a0", " "), "\n") {
-			if part = strings.TrimSpace(part); part != "" {
-				lines = append(lines, part)
-			}
-		}
-	}
-	return lines
 }
 
 // mayNameThrowable spares the patterns most lines of a log.

@@ -3,6 +3,7 @@ package crash
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"os"
 	"reflect"
 	"strings"
@@ -66,6 +67,7 @@ func TestTraceAsPeoplePasteIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const jsonFrames = `{"class": "app.Use", "method": "<init>"}, {"className": "app.Main$$Lambda$14/0x0000000800c03000", "methodName": "run"}`
 	want := []string{"app.Use.<init>", "app.Main$$Lambda$14/0x0000000800c03000.run"}
 	for name, text := range map[string]string{
 		"plain":          wrapped,
@@ -79,6 +81,10 @@ func TestTraceAsPeoplePasteIt(t *testing.T) {
 		"Maven":          prefixed("\x1b[1;31m[ERROR]\x1b[m "),
 		"compose":        prefixed("web-1  | "),
 		"JSON log":       `{"level":"ERROR","stack_trace":` + string(quoted) + `}`,
+		"Log4j 2":        `[{"cut off": ` + "\n" + `, {"thrown" : {` + "\n" + `"message" : "p/Lost", "name" : "java.lang.NoClassDefFoundError", "extendedStackTrace" : [` + jsonFrames + `]}}`,
+		"Logback":        `12:00 {"throwable":{"className":"java.lang.Exception","cause":{"className":"java.lang.NoClassDefFoundError","message":"p/Lost","stepArray":[` + jsonFrames + `]}}}`,
+		"HTML":           "<html><body><p><b>Root Cause</b></p><pre>" + strings.ReplaceAll(html.EscapeString(wrapped), "/", "&#47;") + "</pre></body></html>",
+		"HTML, one line": `<div class="trace">` + strings.ReplaceAll(html.EscapeString(wrapped), "\n", "<br/>") + "</div>",
 	} {
 		crashes, _ := Parse(text)
 		if len(crashes) != 1 || crashes[0].Throws != "NoClassDefFoundError" || crashes[0].Class != "p.Lost" ||

@@ -35,8 +35,6 @@ type annotator struct {
 	report  *model.Report
 	workDir string
 	origins map[string]*origin
-	// others are the modules to search after those around a jar, once needed.
-	others []*module
 
 	// The rest is set if a plugin ran.
 	info    *Info
@@ -135,12 +133,13 @@ func (a *annotator) origin(source string) *origin {
 func (a *annotator) searchedOrigin(source string, facts model.SourceInfo) *origin {
 	o := &origin{library: library{Coordinates: reportedCoordinates(facts.Coordinates), jar: jarName(source)}}
 	around := a.modulesAround(realPath(a.workDir, facts.File))
-	if len(around) > 0 {
+	var d *declaration
+	var m *module
+	if len(around) == 0 {
+		d, m = bestDeclaration(a.otherModules(), o.library)
+	} else if d, m = bestDeclaration(around[:1], o.library); d == nil || d.strength < shipped {
 		o.module = around[0]
-	}
-	d, m := bestDeclaration(around[:min(len(around), 1)], o.library)
-	if d == nil || d.strength < shipped {
-		d, m = bestDeclaration(append(a.withChildren(around), a.otherModules()...), o.library)
+		d, m = bestDeclaration(a.suppliers(around), o.library)
 	}
 	if d != nil {
 		o.module = m
@@ -152,18 +151,18 @@ func (a *annotator) searchedOrigin(source string, facts model.SourceInfo) *origi
 	return o
 }
 
-// otherModules returns the builds around the working directory or, if there are none, just below it.
+// otherModules are searched for a jar that lies in none: those of the working directory, or else just below it.
 func (a *annotator) otherModules() []*module {
-	if a.others == nil {
-		modules := a.modulesAround(a.workDir)
-		if len(modules) == 0 && exists(filepath.Join(a.root, ".git")) && isWithin(a.root, a.workDir) {
-			for _, dir := range a.subdirectories(a.workDir) {
-				modules = append(modules, a.moduleAt(dir))
-			}
-		}
-		a.others = append([]*module{}, a.withChildren(modules)...)
+	if around := a.modulesAround(a.workDir); len(around) > 0 {
+		return a.suppliers(around)
 	}
-	return a.others
+	var below []*module
+	if exists(filepath.Join(a.root, ".git")) && isWithin(a.root, a.workDir) {
+		for _, dir := range a.subdirectories(a.workDir) {
+			below = append(below, a.moduleAt(dir))
+		}
+	}
+	return a.withChildren(below)
 }
 
 // bestDeclaration prefers a firm declaration, then a close match, then an early one.

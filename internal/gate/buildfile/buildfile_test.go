@@ -3,6 +3,7 @@ package buildfile
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -92,6 +93,51 @@ func TestFindsTheDeclaringLine(t *testing.T) {
 			enter(t, c.files)
 			if got := where(annotated(jsonJar, jsonCoordinates, nil)); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestOnlyAModuleThatSuppliesAJarIsCited(t *testing.T) {
+	pom := func(name string, dependencies ...string) string {
+		text := "<project><artifactId>" + name + "</artifactId><dependencies>"
+		for _, dependency := range dependencies {
+			artifact, scope, _ := strings.Cut(dependency, ":")
+			text += "<dependency><groupId>org.json</groupId><artifactId>" + artifact + "</artifactId><scope>" + scope + "</scope></dependency>"
+		}
+		return text + "</dependencies></project>"
+	}
+	maven := func(a, c string) map[string]string {
+		return map[string]string{
+			"pom.xml":   "<project><modules><module>b</module><module>c</module><module>a</module></modules></project>",
+			"a/pom.xml": pom("a", a), "b/pom.xml": pom("b", "json"), "c/pom.xml": pom("c", c),
+		}
+	}
+	gradle := func(a string) map[string]string {
+		return map[string]string{
+			"settings.gradle": "include 'a', 'libs:b-core'", "a/build.gradle": "dependencies { " + a + " }",
+			"libs/b-core/build.gradle": "dependencies { api 'org.json:json:20220924' }",
+		}
+	}
+	for _, c := range []struct {
+		name, want string
+		files      map[string]string
+	}{
+		{"an unrelated sibling", "", maven("other", "other")},
+		{"its own, though only for tests", "a/pom.xml:1", maven("json:test", "other")},
+		{"a sibling that it depends on", "c/pom.xml:1", maven("c", "json")},
+		{"through another sibling", "b/pom.xml:1", maven("c", "b")},
+		{"a sibling for tests", "", maven("b:test", "other")},
+		{"an unrelated project", "", gradle("")},
+		{"a project that it depends on", "libs/b-core/build.gradle:1", gradle("implementation project(':libs:b-core')")},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			enter(t, c.files)
+			inModule := where(annotated("a/"+jsonJar, jsonCoordinates, nil))
+			t.Chdir("a")
+			outside := where(annotated(filepath.Join(t.TempDir(), jsonJar), jsonCoordinates, nil))
+			if inModule != c.want || (outside == "") != (c.want == "") {
+				t.Errorf("got %q, and %q for a jar outside; want %q", inModule, outside, c.want)
 			}
 		})
 	}

@@ -14,6 +14,8 @@ type module struct {
 	declarations []declaration
 	// children are the directories of the modules that it lists.
 	children []string
+	// artifact and project are what Maven and Gradle modules call it.
+	artifact, project string
 }
 
 // gradleBuild is what the projects under one settings script share.
@@ -88,7 +90,7 @@ func (r *repository) addMaven(m *module) {
 	if len(lineage) == 0 {
 		return
 	}
-	m.declarations = pomDeclarations(lineage)
+	m.declarations, m.artifact = pomDeclarations(lineage), lineage[0].properties["project.artifactId"]
 	for _, name := range lineage[0].modules {
 		child := resolveFrom(filepath.Dir(m.buildFile), name)
 		if isPOM(child) {
@@ -114,6 +116,7 @@ func (r *repository) addGradle(m *module, dir string) {
 	if top == "" || !isWithin(r.root, top) {
 		top = dir
 	}
+	m.project = projectKey(strings.ReplaceAll(strings.TrimPrefix(dir, top), string(filepath.Separator), ":"))
 	build := memo(r.builds, top, func() *gradleBuild { return r.readGradleBuild(top) })
 	scope := gradleScope{variables: map[string]string{}, catalog: build.catalog}
 	var scripts []*script
@@ -190,4 +193,29 @@ func (r *repository) withChildren(modules []*module) []*module {
 		}
 	}
 	return all
+}
+
+// suppliers returns the modules that can put a library into the first of those around
+// a path: itself, the modules that it lists, and those that any of these depend on.
+func (r *repository) suppliers(around []*module) []*module {
+	if known, found := r.supplied[around[0]]; found {
+		return known
+	}
+	suppliers := r.withChildren(around[:1])
+	rest := slices.DeleteFunc(r.withChildren(around), func(m *module) bool { return slices.Contains(suppliers, m) })
+	for i := 0; i < len(suppliers); i++ {
+		rest = slices.DeleteFunc(rest, func(m *module) bool {
+			needed := slices.ContainsFunc(suppliers[i].declarations, m.isShippedBy)
+			if needed {
+				suppliers = append(suppliers, m)
+			}
+			return needed
+		})
+	}
+	r.supplied[around[0]] = suppliers
+	return suppliers
+}
+
+func (m *module) isShippedBy(d declaration) bool {
+	return d.strength == shipped && (d.Artifact != "" && d.Artifact == m.artifact || d.project != "" && d.project == m.project)
 }

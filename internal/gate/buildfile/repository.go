@@ -28,6 +28,7 @@ type repository struct {
 	scripts   map[string]*script
 	modules   map[string]*module
 	builds    map[string]*gradleBuild
+	supplied  map[*module][]*module
 }
 
 func newRepository(root string) *repository {
@@ -40,6 +41,7 @@ func newRepository(root string) *repository {
 		scripts:   map[string]*script{},
 		modules:   map[string]*module{},
 		builds:    map[string]*gradleBuild{},
+		supplied:  map[*module][]*module{},
 	}
 }
 

@@ -113,8 +113,8 @@ public final class CheckMojo extends AbstractMojo {
 
   /** Follows the parents, so that the result does not depend on where Maven is started. */
   private File inheritedConfig() {
-    for (MavenProject p = project; p != null && p.getBasedir() != null; p = p.getParent()) {
-      File file = new File(p.getBasedir(), Check.DEFAULT_CONFIG);
+    for (MavenProject p = project; p != null && ProjectInfo.pomOf(p) != null; p = p.getParent()) {
+      File file = new File(ProjectInfo.pomOf(p).getParentFile(), Check.DEFAULT_CONFIG);
       if (file.exists()) {
         return file;
       }

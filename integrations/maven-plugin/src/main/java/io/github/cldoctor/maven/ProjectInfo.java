@@ -5,6 +5,7 @@ import io.github.cldoctor.common.BuildInfo.Role;
 import java.io.File;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.apache.maven.artifact.Artifact;
 import org.apache.maven.model.Dependency;
 import org.apache.maven.model.InputLocation;
 import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionRequest;
@@ -35,7 +37,16 @@ final class ProjectInfo {
 
   private ProjectInfo(MavenProject project) {
     this.project = project;
-    this.info = new BuildInfo(project.getArtifactId(), project.getFile(), release(project));
+    this.info = new BuildInfo(project.getArtifactId(), pomOf(project), release(project));
+  }
+
+  /**
+   * Returns the file that the module was read from, or null for a parent from a repository. Plugins
+   * that generate a POM point the project at theirs, which may lie in the build directory.
+   */
+  static File pomOf(MavenProject project) {
+    File original = project.getModel().getPomFile();
+    return original != null ? original : project.getFile();
   }
 
   static BuildInfo describe(
@@ -110,8 +121,7 @@ final class ProjectInfo {
 
   /** Reads the compiler's settings in the compiler plugin's own order of precedence. */
   private static Integer release(MavenProject project) {
-    Plugin compiler = project.getPlugin("org.apache.maven.plugins:maven-compiler-plugin");
-    Xpp3Dom configuration = compiler == null ? null : (Xpp3Dom) compiler.getConfiguration();
+    Xpp3Dom configuration = compilerConfiguration(project);
     for (String name : new String[] {"release", "target"}) {
       Xpp3Dom setting = configuration == null ? null : configuration.getChild(name);
       String value =
@@ -126,5 +136,23 @@ final class ProjectInfo {
       }
     }
     return null;
+  }
+
+  /** Maven has merged the plugin's own settings into those of each execution. */
+  private static Xpp3Dom compilerConfiguration(MavenProject project) {
+    Plugin compiler = project.getPlugin("org.apache.maven.plugins:maven-compiler-plugin");
+    if (compiler == null) {
+      return null;
+    }
+    // A build with Kotlin switches default-compile off, and compiles in an execution of its own.
+    Comparator<PluginExecution> defaultFirst =
+        Comparator.comparing(execution -> !"default-compile".equals(execution.getId()));
+    return (Xpp3Dom)
+        compiler.getExecutions().stream()
+            .filter(execution -> execution.getGoals().contains("compile"))
+            .filter(execution -> !"none".equals(execution.getPhase()))
+            .min(defaultFirst)
+            .map(PluginExecution::getConfiguration)
+            .orElse(compiler.getConfiguration());
   }
 }
