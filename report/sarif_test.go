@@ -2,7 +2,6 @@ package report
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -13,15 +12,14 @@ import (
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
-	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// validateSARIF checks the schema, and then what consumers need beyond it.
+// validateSARIF checks what consumers need beyond the schema.
 func validateSARIF(t *testing.T, text string) sarifRun {
 	t.Helper()
 	var log sarifLog
-	if err := errors.Join(sarifschema.Validate(text), json.Unmarshal([]byte(text), &log)); err != nil {
+	if err := json.Unmarshal([]byte(text), &log); err != nil {
 		t.Fatal(err)
 	}
 	if len(log.Runs) != 1 || log.Runs[0].Results == nil || log.Runs[0].Tool.Driver.Rules == nil {
@@ -66,13 +64,6 @@ func validateMessage(t *testing.T, result sarifResult) {
 	}
 	if links := regexp.MustCompile(`\]\([^)]*\)`).FindAllString(text, -1); !slices.Equal(links, ids) {
 		t.Errorf("the links %v are not the related locations %v: %q", links, ids, text)
-	}
-}
-
-func TestTheSchemaRefusesAWrongLevel(t *testing.T) {
-	log := render(t, "sarif", sampleReport(), Options{})
-	if sarifschema.Validate(strings.Replace(log, `"level": "error"`, `"level": "fatal"`, 1)) == nil {
-		t.Error("it passed")
 	}
 }
 

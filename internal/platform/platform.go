@@ -1,7 +1,7 @@
 // Package platform implements model.Platform: from tables that are compiled in,
 // for several JDK releases and Android levels, and from a JDK on disk.
 //
-// The program in gen makes the tables. docs/platforms.md gives their sources and gaps.
+// The program in gen makes the tables, and its README gives their sources. docs/platforms.md has their gaps.
 package platform
 
 import (

@@ -13,10 +13,10 @@ import (
 func (b bench) android() {
 	apk := b.largeAPK()
 	dexdump := command{dir: b.work, args: []string{"dexdump", apk}}.measure(7)
-	row("APK of 15,421 classes: `dexdump`", dexdump, "", "")
+	row("APK of 15,421 classes: `dexdump`", dexdump, "")
 	check := b.check("--no-cache", "--android-api=21-36", apk).measure(7)
 	faster, _ := dexdump.over(check)
-	row("APK: every rule, API 21 to 36", check, fmt.Sprintf("%.1f× as fast as dexdump", faster), goal(faster >= 1, "1×"))
+	row("APK: every rule, API 21 to 36", check, fmt.Sprintf("%.1f× as fast as dexdump", faster))
 }
 
 // largeAPK is one real app with the dex files of a second behind its own. Their

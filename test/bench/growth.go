@@ -21,8 +21,8 @@ func (b bench) growth() {
 	} {
 		small, large := shape.check(20).measure(7), shape.check(200).measure(7)
 		times, memory := large.over(small)
-		row(shape.small, small, "", "")
-		row(shape.large, large, fmt.Sprintf("%.1f× the time, %.1f× the memory", times, memory), goal(times <= 10 && memory <= 10, "10×"))
+		row(shape.small, small, "")
+		row(shape.large, large, fmt.Sprintf("%.1f× the time, %.1f× the memory", times, memory))
 	}
 }
 

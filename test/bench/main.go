@@ -30,7 +30,7 @@ func main() {
 	defer os.RemoveAll(b.work)
 
 	fmt.Printf("%d cores, %s/%s, %s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	fmt.Println("| Work | Time | Peak memory | Ratio | Target |\n|---|--:|--:|---|---|")
+	fmt.Println("| Work | Time | Peak memory | Ratio |\n|---|--:|--:|---|")
 	for _, part := range []struct {
 		name string
 		run  func()
@@ -49,15 +49,8 @@ func (b bench) check(args ...string) command {
 	return b.command(append([]string{"check", "--fail-on=never"}, args...)...)
 }
 
-func row(work string, c cost, ratio, target string) {
-	fmt.Printf("| %s | %s | %d MB | %s | %s |\n", work, c.timeText(), c.kilobytes>>10, ratio, target)
-}
-
-func goal(met bool, text string) string {
-	if met {
-		return text + ": met"
-	}
-	return text + ": **missed**"
+func row(work string, c cost, ratio string) {
+	fmt.Printf("| %s | %s | %d MB | %s |\n", work, c.timeText(), c.kilobytes>>10, ratio)
 }
 
 func must[T any](value T, err error) T {

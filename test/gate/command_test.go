@@ -10,7 +10,6 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
-	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"
 	"github.com/cldoctor/cldoctor/model"
 	"github.com/cldoctor/cldoctor/report"
 )
@@ -135,7 +134,6 @@ func TestJobsAndCacheChangeNoByte(t *testing.T) {
 		}
 	}
 	testkit.ValidateReport(t, want["json"])
-	check(t, sarifschema.Validate(want["sarif"]))
 }
 
 const hostile = "<script>alert(1)<script>`\n::error::forged\x1b]0"

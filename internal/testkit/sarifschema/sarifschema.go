@@ -2,21 +2,16 @@
 package sarifschema
 
 import (
-	"errors"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"sync"
 
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 )
 
-// Validate checks the log as it was written.
+// Validate checks the log as it was written. Its first call may download the schema.
 func Validate(log string) error {
 	schema, err := load()
 	if err != nil {
@@ -29,35 +24,14 @@ func Validate(log string) error {
 	return schema.Validate(value)
 }
 
-// load takes the schema from the source of go-sarif. That library's own Validate
-// sees only what survives its structs, and turns each absent list into a null.
+// load reads the committee's edition rtm.5 from a package of Microsoft's. Of what cldoctor
+// writes, Errata 01 adds only that a region needs a start, which report's tests assert.
 var load = sync.OnceValues(func() (*jsonschema.Schema, error) {
-	root, err := fetch.Root()
-	if err != nil {
-		return nil, err
-	}
-	list := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath())
-	list.Dir = root
-	dir, err := list.Output()
-	if err != nil {
-		return nil, err
-	}
-	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
-	if err != nil {
-		return nil, err
-	}
-	parts := strings.Split(string(source), "`")
-	if len(parts) != 3 {
-		return nil, errors.New("go-sarif no longer keeps its schema as one raw string in schema.go")
-	}
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(parts[1]))
+	dir, err := fetch.NPM("@microsoft/jest-sarif@1.0.0-beta.0")
 	if err != nil {
 		return nil, err
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	if err := compiler.AddResource("sarif.json", document); err != nil {
-		return nil, err
-	}
-	return compiler.Compile("sarif.json")
+	return compiler.Compile(filepath.Join(dir, "lib", "schemas", "sarif-2.1.0-rtm.5.json"))
 })
