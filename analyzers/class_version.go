@@ -56,3 +56,11 @@ func tooNewDexFiles(p *Pass) (findings []model.Finding) {
 	}
 	return findings
 }
+
+func wordLoaderTooNew(d model.Defect) defectText {
+	return defectText{
+		subject: "loader kind " + d.Loader.Kind.Name,
+		message: fmt.Sprintf("the loader %s is of the kind %s, which Android lacks below API %d", d.Loader.Name, d.Loader.Kind.Name, d.Level),
+		fix:     fmt.Sprintf("raise minSdk to %d, or check Build.VERSION.SDK_INT and use another loader below it", d.Level),
+	}
+}

@@ -60,3 +60,10 @@ func listParties(parties []diagnose.Party) string {
 	}
 	return parties[0].String() + " and " + prose.Count(len(parties)-1, "other source")
 }
+
+func wordModuleTwice(d model.Defect) defectText {
+	return defectText{
+		subject: "module name", fix: "remove one of them",
+		message: fmt.Sprintf("the JVM does not start, because %s and %s are both the module %s", d.Sources[0].Name, d.Sources[1].Name, d.Modules[0]),
+	}
+}

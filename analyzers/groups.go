@@ -83,34 +83,3 @@ func (g group) referrer() string {
 	}
 	return g.worst.Source.ShortName()
 }
-
-// defectFindings reports the defects that name the rule.
-func (p *Pass) defectFindings(rule string) (findings []model.Finding) {
-	for _, defect := range diagnose.Defects(p.Graph) {
-		if p.diagnosis().RuleOf(defect) != rule {
-			continue
-		}
-		var caused []*diagnose.Failure
-		for _, name := range defect.Classes {
-			caused = append(caused, p.diagnosis().OfDefects[name]...)
-		}
-		f := model.Finding{
-			Severity: diagnose.Worst(defect.Severity, caused), Message: defect.Message + consequence(caused), Subject: defect.Subject,
-			Classes: binaryNames(defect.Classes), Failures: failures(caused),
-		}
-		if defect.Throws != "" {
-			f.Failures = append(f.Failures, model.Failure{Throws: defect.Throws, Reachable: true, Severity: defect.Severity})
-		}
-		if defect.Fix != "" {
-			f.Fix = &model.Fix{Action: model.Other, Text: defect.Fix}
-		}
-		if defect.Loader != nil {
-			f.Loader = defect.Loader.Name
-		}
-		for _, source := range defect.Sources {
-			f.Sources = append(f.Sources, source.Name)
-		}
-		findings = append(findings, f)
-	}
-	return findings
-}

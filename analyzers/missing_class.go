@@ -42,3 +42,10 @@ func findMissingClass(p *Pass) []model.Finding {
 		f.Fix = &model.Fix{Action: model.Other, Text: advice}
 	})...)
 }
+
+func wordMissingModule(d model.Defect) defectText {
+	return defectText{
+		subject: "module " + d.Expected, fix: "add the jar of " + d.Expected + " to the module path",
+		message: fmt.Sprintf("the JVM does not start, because %s requires the module %s, which is not on the module path", d.Sources[0].Name, d.Expected),
+	}
+}

@@ -32,3 +32,10 @@ func findParentFirstShadow(p *Pass) []model.Finding {
 		}
 	}), p.defectFindings("parent-first-shadow")...)
 }
+
+func wordLatePatch(d model.Defect) defectText {
+	return defectText{
+		subject: "late patch", fix: "leave these classes out of the patch, and ship the change in a full release",
+		message: fmt.Sprintf("the patch %s never takes effect for %s, because the app has loaded its own before it installs the patch", d.In.Title(), prose.Count(d.Count, "class")),
+	}
+}

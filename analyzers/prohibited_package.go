@@ -27,3 +27,10 @@ func findProhibitedPackage(p *Pass) []model.Finding {
 		}
 	})...)
 }
+
+func wordProhibitedModule(d model.Defect) defectText {
+	return defectText{
+		subject: "module", fix: "move the classes out of java.*, or take the jar off the module path",
+		message: fmt.Sprintf("the JVM does not start, because the module %s has %s", moduleTitles(d)[0], somePackages(d.Packages)),
+	}
+}

@@ -3,6 +3,7 @@ package analyzers
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
@@ -45,4 +46,29 @@ func findSplitPackage(p *Pass) []model.Finding {
 		f.Fix = &model.Fix{Action: model.Other, Text: "take the whole package from one jar, or from jars of one release and one signer"}
 	})
 	return slices.Concat(p.defectFindings("split-package"), owned, protected)
+}
+
+func wordSplitModules(d model.Defect) defectText {
+	titles, text := moduleTitles(d), defectText{subject: "modules", fix: "leave only one of them on the module path, or put them all on the class path"}
+	if d.Found != "" {
+		titles, text = append(titles, d.Found+" (the JDK)"), defectText{subject: d.Found, fix: "use the JDK's classes and take these off the module path"}
+	}
+	last := len(titles) - 1
+	text.message = fmt.Sprintf("the JVM does not start, because the modules %s and %s share %s", strings.Join(titles[:last], ", "), titles[last], somePackages(d.Packages))
+	return text
+}
+
+func moduleTitles(d model.Defect) (titles []string) {
+	for i, module := range d.Modules {
+		titles = append(titles, module+" ("+d.Sources[i].ShortName()+")")
+	}
+	return titles
+}
+
+func somePackages(packages []model.Name) string {
+	text := "the package " + packages[0].Binary()
+	if len(packages) > 1 {
+		text += " and " + prose.Count(len(packages)-1, "other")
+	}
+	return text
 }

@@ -26,8 +26,7 @@ const (
 
 // Archive is an opened zip, directory or dex file.
 type Archive struct {
-	// Name is the path as the user gave it, with !/ for nesting.
-	Name string
+	*model.Artifact
 	// File is the outermost file or directory on disk.
 	File   string
 	Format Format
@@ -146,6 +145,16 @@ func (a *Archive) nameOf(entry string) string {
 	return a.Name + "!/" + entry
 }
 
+func (a *Archive) artifactOf(entry string) *model.Artifact {
+	artifact := &model.Artifact{Name: a.nameOf(entry)}
+	if a.Format != Directory {
+		artifact.Parent, artifact.Entry = a.Artifact, entry
+	} else if a.Parent != nil {
+		artifact.Parent, artifact.Entry = a.Parent, a.Entry+"/"+entry
+	}
+	return artifact
+}
+
 // Nested opens an entry that is itself a zip or a dex file. A stored one is
 // read in place, and a compressed one is inflated into memory.
 func (a *Archive) Nested(name string) (*Archive, error) {
@@ -164,7 +173,7 @@ func (a *Archive) Nested(name string) (*Archive, error) {
 }
 
 func (a *Archive) openNested(e *zipdir.Entry, f *family) (*Archive, error) {
-	nested := &Archive{Name: a.nameOf(e.Name), File: a.File, opener: a.opener, family: f, depth: a.depth + 1, file: a.file, size: e.Size}
+	nested := &Archive{Artifact: a.artifactOf(e.Name), File: a.File, opener: a.opener, family: f, depth: a.depth + 1, file: a.file, size: e.Size}
 	if err := a.opener.options.Limits.checkDepth(nested.depth); err != nil {
 		return nil, err
 	}
@@ -190,7 +199,7 @@ func (a *Archive) Sub(folder string) *Archive {
 	folder = strings.TrimSuffix(folder, "/")
 	prefix := folder + "/"
 	return a.parts.get(prefix, func() *Archive {
-		sub := a.part(a.nameOf(folder), Directory)
+		sub := a.part(a.artifactOf(folder), Directory)
 		if a.root != "" {
 			sub.root = filepath.Join(a.root, filepath.FromSlash(folder))
 		}
@@ -208,7 +217,7 @@ func (a *Archive) Sub(folder string) *Archive {
 // one of the prefixes: the root of a Spring Boot jar without BOOT-INF/.
 func (a *Archive) Without(prefixes ...string) *Archive {
 	return a.parts.get("\x00"+strings.Join(prefixes, "\x00"), func() *Archive {
-		rest := a.part(a.Name, a.Format)
+		rest := a.part(a.Artifact, a.Format)
 		rest.root, rest.zip = a.root, a.zip
 		for _, e := range a.entries {
 			if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.Name, prefix) }) {
@@ -219,8 +228,8 @@ func (a *Archive) Without(prefixes ...string) *Archive {
 	})
 }
 
-func (a *Archive) part(name string, format Format) *Archive {
-	return &Archive{Name: name, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file}
+func (a *Archive) part(artifact *model.Artifact, format Format) *Archive {
+	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file}
 }
 
 // TrailingJunk reports whether bytes follow the end of a zip. It loads from a

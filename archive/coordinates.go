@@ -15,7 +15,7 @@ const largestPom = 64 << 10
 
 // newSource returns a Source that has the archive's names and no content yet.
 func (a *Archive) newSource() *model.Source {
-	s := &model.Source{Name: a.Name, File: a.File}
+	s := &model.Source{Name: a.Name, Artifact: a.Artifact, File: a.File}
 	if a.Format == Directory {
 		s.Library = a.directoryLibrary()
 		return s

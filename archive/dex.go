@@ -42,23 +42,22 @@ func (a *Archive) ModuleDex(module string) []*model.Source {
 
 // dexEntry is a file of dex code. It has no files if it is damaged.
 type dexEntry struct {
-	name  string // as reports spell it
-	entry string
+	*model.Artifact
 	files []*dex.File
 }
 
 // openDex reads an entry, or with no entry the archive itself.
 func (a *Archive) openDex(entry string) dexEntry {
-	d, read := dexEntry{name: a.Name, entry: path.Base(a.Name)}, a.contents
+	d, read := dexEntry{Artifact: a.Artifact}, a.contents
 	if entry != "" {
-		d, read = dexEntry{name: a.nameOf(entry), entry: entry}, func() ([]byte, error) { return a.Read(entry) }
+		d, read = dexEntry{Artifact: a.artifactOf(entry)}, func() ([]byte, error) { return a.Read(entry) }
 	}
 	data, err := read()
 	if err == nil {
 		d.files, err = dex.Open(data)
 	}
 	if err != nil {
-		a.opener.problem(d.name, errors.Unwrap(named(d.name, err)))
+		a.opener.problem(d.Name, errors.Unwrap(named(d.Name, err)))
 	}
 	return d
 }
@@ -118,35 +117,16 @@ func (a *Archive) multidex(resources *Archive, inBundle bool) []*model.Source {
 		return a.withoutDex()
 	}
 	if repeated := a.repeatedName(); repeated != "" {
-		message := fmt.Sprintf("Android cannot open %s, because it has two entries named %s", a.Name, repeated)
-		s := a.lostDex(a.Name, a.openDexEntries(asked), unloadable("repeated entry", message, "pack it again with each name once", nil))
-		if a.Has("AndroidManifest.xml") {
-			s.Defects[0].Severity = model.Error // it cannot be installed
-		}
-		return []*model.Source{s}
+		defect := model.Defect{Kind: model.RepeatedEntry, Found: repeated, Uninstallable: a.Has("AndroidManifest.xml")}
+		return []*model.Source{a.lostDex(a.Artifact, a.openDexEntries(asked), defect)}
 	}
 	sources := a.loadDex(a.openDexEntries(asked), resources)
-	if len(beyondGap) > 0 {
-		message := fmt.Sprintf("Android never loads %s of %s, because it stops at the missing %s", listOf(beyondGap), a.Name, dexName(len(asked)+1))
-		defect := unloadable("multidex gap", message, "correct the step that repacks it, so that the dex files are numbered without a gap", nil)
-		sources = append(sources, a.lostDex(a.nameOf(beyondGap[0]), a.openDexEntries(beyondGap), defect))
-	}
-	if len(misnamed) > 0 {
-		message := fmt.Sprintf("Android never loads %s of %s, because it asks only for classes.dex, classes2.dex and so on", listOf(misnamed), a.Name)
-		defect := unloadable("dex name", message, "correct the step that repacks it, so that it uses the next free name, "+dexName(len(asked)+1), nil)
-		sources = append(sources, a.lostDex(a.nameOf(misnamed[0]), a.openDexEntries(misnamed), defect))
+	for _, defect := range []model.Defect{{Kind: model.DexGap, Entries: beyondGap}, {Kind: model.DexMisnamed, Entries: misnamed}} {
+		if defect.In, defect.Expected = a.Artifact, dexName(len(asked)+1); len(defect.Entries) > 0 {
+			sources = append(sources, a.lostDex(a.artifactOf(defect.Entries[0]), a.openDexEntries(defect.Entries), defect))
+		}
 	}
 	return sources
-}
-
-func listOf(names []string) string {
-	switch len(names) {
-	case 1:
-		return names[0]
-	case 2:
-		return names[0] + " and " + names[1]
-	}
-	return fmt.Sprintf("%s and %d more dex files", names[0], len(names)-1)
 }
 
 // loadDex takes the entries in order. ART loses the first bad one and all after it.
@@ -158,16 +138,12 @@ func (a *Archive) loadDex(entries []dexEntry, resources *Archive) []*model.Sourc
 			reason = d.files[at].Rejected
 		} else if d.files != nil {
 			for position, f := range d.files {
-				sources = append(sources, a.dexSource(d.name, position, f, resources))
+				sources = append(sources, a.dexSource(d.Artifact, position, f, resources))
 				resources = nil
 			}
 			continue
 		}
-		message := fmt.Sprintf("Android rejects %s, because %s", d.name, reason)
-		if i+1 < len(entries) {
-			message += ", and never loads the dex files after it"
-		}
-		lost := a.lostDex(d.name, entries[i:], unloadable("rejected dex", message, "build it again with D8 or R8", nil))
+		lost := a.lostDex(d.Artifact, entries[i:], model.Defect{Kind: model.RejectedDex, Found: reason, Count: len(entries) - i - 1})
 		if len(lost.Defects[0].Classes) > 0 {
 			sources = append(sources, lost)
 		}
@@ -185,17 +161,18 @@ func (a *Archive) dexLibrary() string {
 	return splitFileName(strings.TrimSuffix(name, path.Ext(name))).Artifact
 }
 
-func (a *Archive) dexSource(name string, position int, f *dex.File, resources *Archive) *model.Source {
+func (a *Archive) dexSource(file *model.Artifact, position int, f *dex.File, resources *Archive) *model.Source {
+	name := file.Name
 	if position > 0 {
 		name += "#" + strconv.Itoa(position+1)
 	}
-	s := &model.Source{Name: name, File: a.File, Library: a.dexLibrary(), Classes: f.Classes, DexVersion: f.Version}
+	s := &model.Source{Name: name, Artifact: file, File: a.File, Library: a.dexLibrary(), Classes: f.Classes, DexVersion: f.Version}
 	s.Content = newDexContent(a.opener, s, f, resources)
 	return s
 }
 
 // lostDex returns a Source that stands for code that is never loaded.
-func (a *Archive) lostDex(name string, entries []dexEntry, defect model.Defect) *model.Source {
+func (a *Archive) lostDex(file *model.Artifact, entries []dexEntry, defect model.Defect) *model.Source {
 	for _, d := range entries {
 		for _, f := range d.files {
 			defect.Classes = append(defect.Classes, f.Classes...)
@@ -203,7 +180,7 @@ func (a *Archive) lostDex(name string, entries []dexEntry, defect model.Defect) 
 	}
 	slices.SortFunc(defect.Classes, symbol.Compare)
 	defect.Classes = slices.Compact(defect.Classes)
-	return &model.Source{Name: name, File: a.File, Library: a.dexLibrary(), Defects: []model.Defect{defect}}
+	return &model.Source{Name: file.Name, Artifact: file, File: a.File, Library: a.dexLibrary(), Defects: []model.Defect{defect}}
 }
 
 // withoutDex reads a directory, or a zip with no dex file. ART takes only resources from it.
@@ -217,13 +194,10 @@ func (a *Archive) withoutDex() []*model.Source {
 		}
 	}
 	if len(dexFiles) > 0 {
-		message := fmt.Sprintf("Android loads no code from the directory %s, although it holds %s", a.Name, listOf(dexFiles))
-		defect := unloadable("directory", message, "put the dex files themselves on the path", nil)
-		s.Defects = a.lostDex(a.Name, a.openDexEntries(dexFiles), defect).Defects
+		s.Defects = a.lostDex(a.Artifact, a.openDexEntries(dexFiles), model.Defect{Kind: model.DexInDirectory, Entries: dexFiles}).Defects
 	}
 	if classes := a.LenientSource(8).Classes; len(classes) > 0 {
-		message := a.Name + " holds class files, which Android does not load"
-		s.Defects = append(s.Defects, unloadable("class files", message, "convert it to dex with D8", classes))
+		s.Defects = append(s.Defects, model.Defect{Kind: model.ClassFilesOnART, Classes: classes})
 	}
 	return []*model.Source{s}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 func (o *Opener) openPath(path string) (*Archive, error) {
@@ -21,7 +22,7 @@ func (o *Opener) openPath(path string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{Name: path, File: path, opener: o, family: new(family)}
+	a := &Archive{Artifact: &model.Artifact{Name: path}, File: path, opener: o, family: new(family)}
 	if info.IsDir() {
 		a.Format, a.root = Directory, path
 		if err := a.walk("", []fs.FileInfo{info}); err != nil {

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,10 +11,7 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-const (
-	versionsFolder = "META-INF/versions/"
-	unloadableCode = "unloadable-code"
-)
+const versionsFolder = "META-INF/versions/"
 
 // view is one way of reading an archive.
 type view struct {
@@ -36,7 +32,7 @@ func (a *Archive) source(v view) *model.Source {
 	return a.sources.get(v, func() *model.Source {
 		s := a.newSource()
 		if a.Format == Dex {
-			s.Defects = []model.Defect{unloadable("dex", a.Name+" is a dex file, which a JVM does not read", "use the jar that it was made from", nil)}
+			s.Defects = []model.Defect{{Kind: model.DexOnJVM}}
 			return s
 		}
 		a.checkNesting()
@@ -53,28 +49,21 @@ func (a *Archive) source(v view) *model.Source {
 	})
 }
 
-func unloadable(subject, message, fix string, classes []model.Name) model.Defect {
-	return model.Defect{Rule: unloadableCode, Severity: model.Warning, Subject: subject, Message: message, Fix: fix, Classes: classes}
-}
-
 // skipped says why the JVM passes over the whole of an intact jar; nil if it does not.
 func (a *Archive) skipped(release int) *model.Defect {
 	if a.Format != Zip {
 		return nil
 	}
 	m := a.manifest()
-	reason, fix := a.zip.Rejection(release), "pack it again with the jar tool"
 	switch {
-	case reason != "":
+	case a.zip.Rejection(release) != "":
+		return &model.Defect{Kind: model.SkippedZip, Found: a.zip.Rejection(release)}
 	case m.fault != nil && (m.mentionsClassPath || release <= 8 && m.mentionsLoosely):
-		reason, fix = fmt.Sprintf("its manifest cannot be parsed (%v)", m.fault), "correct "+manifestName
+		return &model.Defect{Kind: model.SkippedManifest, Found: m.fault.Error()}
 	case a.classPathFault(release) != "":
-		reason = fmt.Sprintf("its Class-Path names %q, a URL of an unknown scheme", a.classPathFault(release))
-		fix = "name that jar by a relative path or a file: URL"
-	default:
-		return nil
+		return &model.Defect{Kind: model.SkippedClassPath, Found: a.classPathFault(release)}
 	}
-	return new(unloadable("skipped archive", "the JVM skips "+a.Name+" without a message, because "+reason, fix, nil))
+	return nil
 }
 
 // unversioned splits META-INF/versions/N/name. The version is zero for any other entry.
@@ -160,8 +149,7 @@ func (c *content) misspelledDefects(entries []string, chosen map[model.Name]choi
 	if len(classes) == 0 {
 		return nil
 	}
-	message := fmt.Sprintf("%s has classes under names that the JVM never looks up, such as %s", c.archive.Name, example)
-	return []model.Defect{unloadable("entry names", message, "pack it again with relative names and forward slashes", classes)}
+	return []model.Defect{{Kind: model.MisspelledEntries, Found: example, Classes: classes}}
 }
 
 // manifestFault says why the JVM cannot define the packages of this jar, though it searches it.
@@ -181,6 +169,5 @@ func (c *content) manifestDefects() []model.Defect {
 	if len(classes) == 0 {
 		return nil
 	}
-	message := fmt.Sprintf("the JVM cannot load the classes of %s, because its manifest cannot be parsed (%v)", c.archive.Name, fault)
-	return []model.Defect{unloadable("manifest", message, "correct "+manifestName, classes)}
+	return []model.Defect{{Kind: model.BrokenManifest, Found: fault.Error(), Classes: classes}}
 }

@@ -10,6 +10,8 @@ type Source struct {
 	// Name is the path as the user gave it, with !/ for nesting. It is unique
 	// within a Graph.
 	Name string
+	// Artifact is what it was read from; nil for a built-in source.
+	Artifact *Artifact
 	// File is the outermost file or directory on disk; empty for a built-in source.
 	File string
 	// Library names the source without version, path or dex number. Fingerprints
@@ -109,24 +111,4 @@ func (c Coordinates) String() string {
 		text += ":" + c.Version
 	}
 	return text
-}
-
-// Defect is a fault that shows while inputs are read or laid out, such as a gap
-// in multidex numbering. The rule that it names reports it.
-type Defect struct {
-	Rule     string
-	Severity Severity
-	// Subject tells it from other defects of the same sources, for the
-	// fingerprint. It holds no version, path or count.
-	Subject string
-	Message string
-	Fix     string
-	// Loader and Sources say where it is. A Source's own defects need neither.
-	Loader  *Loader
-	Sources []*Source
-	// Classes are those affected. If code needs one of them and cannot load it,
-	// that failure is put down to this defect.
-	Classes []Name
-	// Throws is what the runtime throws at start-up, if it does.
-	Throws string
 }

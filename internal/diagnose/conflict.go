@@ -237,8 +237,8 @@ func Unit(s *model.Source) string {
 	if s == nil {
 		return ""
 	}
-	if end := strings.LastIndex(s.Name, "!/"); s.DexVersion != 0 && end >= 0 {
-		return s.Name[:end]
+	if s.DexVersion != 0 && s.Artifact != nil && s.Artifact.Parent != nil {
+		return s.Artifact.Parent.Name
 	}
 	return s.Name
 }

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"cmp"
+
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -45,8 +47,16 @@ func (d *Diagnosis) ruleFor(f *Failure) string {
 
 // RuleOf returns the rule that reports a defect. One that stops the start-up falls like a crash.
 func (d *Diagnosis) RuleOf(defect model.Defect) string {
-	if defect.Throws != "" && !d.Runs(defect.Rule) {
+	if defect.Throws != "" && !d.Runs(OwnRule(defect.Kind)) {
 		return LinkageError
 	}
-	return defect.Rule
+	return OwnRule(defect.Kind)
 }
+
+var ruleOfDefect = map[model.DefectKind]string{
+	model.LoaderTooNew: ClassVersion, model.ModuleTwice: DuplicateClass, model.MissingModule: MissingClass,
+	model.LatePatch: ParentFirstShadow, model.ProhibitedModule: ProhibitedPackage, model.SplitModules: SplitPackage,
+}
+
+// OwnRule returns the rule that words a kind of defect.
+func OwnRule(kind model.DefectKind) string { return cmp.Or(ruleOfDefect[kind], UnloadableCode) }

@@ -111,3 +111,14 @@ func Worst(severity model.Severity, failures []*Failure) model.Severity {
 	}
 	return severity
 }
+
+// DefectSeverity is that of a defect by itself, without the failures that follow from it.
+func DefectSeverity(d model.Defect) model.Severity {
+	switch {
+	case d.Stops():
+		return model.Error
+	case d.Kind == model.CodeInAssets:
+		return model.Note
+	}
+	return model.Warning
+}

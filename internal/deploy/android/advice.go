@@ -201,8 +201,8 @@ func (r refiner) adviseOnMissing(f, asShipped *model.Finding) {
 	case from == nil:
 	case holder >= 0:
 		r.adviseOnUnseen(f, worst, r.apks[holder])
-	case worst.From == "" && from.mapping.obfuscated(worst.Class) != worst.Class:
-		f.Notes = append(f.Notes, "R8 renamed it to "+from.mapping.obfuscated(worst.Class))
+	case worst.From == "" && from.mapping.Obfuscated(worst.Class) != worst.Class:
+		f.Notes = append(f.Notes, "R8 renamed it to "+from.mapping.Obfuscated(worst.Class))
 		advise(f, "add "+keepRule(worst.Class)+" to the R8 rules")
 	case worst.From == "":
 		advise(f, "correct or remove the name in the manifest; if R8 removed the class, add "+keepRule(worst.Class))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -66,7 +67,7 @@ type Result struct {
 // Build lays out every deployable. An error is bad usage; an input that cannot
 // be read is a Problem, and the rest goes on.
 func Build(request Request) (Result, error) {
-	b := &builder{Request: request, read: map[*archive.Archive][]*apk{}, libraries: map[string]bool{}, mappings: map[string]*mapping{}}
+	b := &builder{Request: request, read: map[*archive.Archive][]*apk{}, libraries: map[string]bool{}, mappings: map[string]*r8map.Mapping{}}
 	b.result.EntriesFound = map[string]bool{}
 	if err := b.draft(); err != nil {
 		return Result{}, err
@@ -91,8 +92,8 @@ type builder struct {
 	plans  []*plan
 
 	read     map[*archive.Archive][]*apk
-	apks     []*apk              // every one that was read, in that order
-	mappings map[string]*mapping // by file
+	apks     []*apk                    // every one that was read, in that order
+	mappings map[string]*r8map.Mapping // by file
 	// libraries has the names that are taken as a Source.Library.
 	libraries map[string]bool
 	// buildInputs tell which library a class of an APK came from.

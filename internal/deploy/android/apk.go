@@ -8,6 +8,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/format/androidxml"
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -21,7 +22,7 @@ type apk struct {
 	// manifest is nil if there is none, or if it cannot be read.
 	manifest *manifest
 	sources  []*model.Source
-	mapping  *mapping
+	mapping  *r8map.Mapping
 	// note is an assumption that was made in reading it.
 	note string
 }
@@ -142,10 +143,10 @@ func (m *manifest) moveToSplit(name string) {
 	m.split = name
 }
 
-func (b *builder) bundledMapping(a *archive.Archive) *mapping {
+func (b *builder) bundledMapping(a *archive.Archive) *r8map.Mapping {
 	if !a.Has(bundledMapping) {
 		return nil
 	}
 	data, err := a.Read(bundledMapping)
-	return b.parsedMapping(a.Name+"!/"+bundledMapping, data, err)
+	return b.parsedMapping(a.Sub(bundledMapping).Name, data, err)
 }

@@ -2,7 +2,6 @@ package android
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -178,7 +177,7 @@ func (b *builder) kindOf(m *manifest) *config.Kind {
 func (b *builder) splitLoader(p *plan, a app, k *apk, base *loader, loaders map[string]*loader) *loader {
 	if l, visited := loaders[k.split()]; visited {
 		if l == nil {
-			p.notInstallable(k, base, "split cycle", "its <uses-split> entries form a cycle", "remove one of the dependencies between these feature modules")
+			p.notInstallable(k, base, model.Defect{Kind: model.SplitCycle})
 		}
 		return cmp.Or(l, base)
 	}
@@ -188,7 +187,7 @@ func (b *builder) splitLoader(p *plan, a app, k *apk, base *loader, loaders map[
 		if i := slices.IndexFunc(a, func(other *apk) bool { return other.split() == dependency }); i >= 0 {
 			parent = b.splitLoader(p, a, a[i], base, loaders)
 		} else {
-			p.notInstallable(k, base, "missing split", "it uses the split "+dependency+", which is not among the inputs", "install and check it together with "+dependency)
+			p.notInstallable(k, base, model.Defect{Kind: model.MissingSplit, Expected: dependency})
 		}
 	}
 	l := p.add(p.freeName(k.split()), b.kindOf(k.manifest), parent)
@@ -196,11 +195,9 @@ func (b *builder) splitLoader(p *plan, a app, k *apk, base *loader, loaders map[
 	return l
 }
 
-func (p *plan) notInstallable(k *apk, l *loader, subject, reason, fix string) {
-	p.defects = append(p.defects, defect{loader: l, from: firstWithIsolatedSplits, Defect: model.Defect{
-		Rule: unloadableCode, Severity: model.Error, Subject: subject, Sources: k.sources[:min(1, len(k.sources))],
-		Message: fmt.Sprintf("Android cannot install %s, because %s", k.name, reason), Fix: fix,
-	}})
+func (p *plan) notInstallable(k *apk, l *loader, d model.Defect) {
+	d.In, d.Sources, d.Uninstallable = k.files.Artifact, k.sources[:min(1, len(k.sources))], true
+	p.defects = append(p.defects, defect{loader: l, from: firstWithIsolatedSplits, Defect: d})
 }
 
 // noteWhatIsAbsent keeps an app that is given only in part from looking broken.
@@ -214,11 +211,7 @@ func (p *plan) noteWhatIsAbsent(a app, base *loader) {
 		p.optional = append(p.optional, anyClass)
 		p.addTests(a[0], model.Patterns{m.pkg + ".", m.instruments + "."}, base)
 	case m.withoutCode && a[0].hasClasses():
-		p.defects = append(p.defects, defect{loader: base, Defect: model.Defect{
-			Rule: unloadableCode, Severity: model.Warning, Subject: "hasCode", Sources: a[0].sources[:1],
-			Message: fmt.Sprintf(`Android loads no code from %s, because its manifest says android:hasCode="false"`, a[0].name),
-			Fix:     "remove that attribute from <application>",
-		}})
+		p.defects = append(p.defects, defect{loader: base, Defect: model.Defect{Kind: model.DeclaresNoCode, In: a[0].files.Artifact, Sources: a[0].sources[:1]}})
 	}
 	var absent []string
 	for _, c := range a.manifest().components {

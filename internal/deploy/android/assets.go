@@ -1,13 +1,11 @@
 package android
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/archive"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -21,20 +19,13 @@ func (p *plan) noteAssets() {
 			continue
 		}
 		p.defects = append(p.defects, defect{loader: p.loaderOf(k.sources[0]), Defect: model.Defect{
-			Rule: unloadableCode, Severity: model.Note, Subject: "assets", Sources: k.sources[:1],
-			Message: fmt.Sprintf("%s carries code that only a loader of its own can run, and that was not checked: %s", k.name, prose.Some(entries, 3)),
-			Fix:     fmt.Sprintf("check it in the loader that the app makes for it, as in --loader-context 'PCL[%s];PCL[%s]'", k.entryName(entries[0]), k.input.Name),
+			Kind: model.CodeInAssets, In: k.files.Artifact, Sources: k.sources[:1], Entries: entries, Expected: k.entryName(entries[0]), Found: k.input.Name,
 		}})
 	}
 }
 
 // entryName returns the path by which a user names one of the APK's files.
-func (k *apk) entryName(entry string) string {
-	if k.files.Format == archive.Directory {
-		return k.name + "/" + entry
-	}
-	return k.name + "!/" + entry
-}
+func (k *apk) entryName(entry string) string { return k.files.Sub(entry).Name }
 
 func (p *plan) loads(name string) bool {
 	return slices.ContainsFunc(p.apks, func(k *apk) bool { return k.name == name })

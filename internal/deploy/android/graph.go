@@ -1,7 +1,6 @@
 package android
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/config"
@@ -142,11 +141,7 @@ func (p *plan) flagLoaderKinds() {
 		if l.since <= platform.OldestAndroid {
 			continue
 		}
-		d := defect{loader: l, to: l.since - 1, Defect: model.Defect{
-			Rule: classVersion, Severity: model.Warning, Subject: "loader kind " + l.kind.Name,
-			Message: fmt.Sprintf("the loader %s is of the kind %s, which Android lacks below API %d", l.name, l.kind.Name, l.since),
-			Fix:     fmt.Sprintf("raise minSdk to %d, or check Build.VERSION.SDK_INT and use another loader below it", l.since),
-		}}
+		d := defect{loader: l, to: l.since - 1, Defect: model.Defect{Kind: model.LoaderTooNew, Level: l.since}}
 		if len(l.path) > 0 {
 			d.Sources = []*model.Source{l.path[0].Source}
 		}
@@ -156,16 +151,14 @@ func (p *plan) flagLoaderKinds() {
 
 // flagDexCount reports the dex files beyond the limit of Android 5.
 func (p *plan) flagDexCount() {
-	const mostDexFiles, lastLimitedLevel = 99, 22
+	const mostDexFiles, lastLimitedLevel = model.MostDexFiles, 22
 	for _, k := range p.apks {
 		loaded := slices.DeleteFunc(slices.Clone(k.sources), func(s *model.Source) bool { return s.DexVersion == 0 })
 		if len(loaded) <= mostDexFiles {
 			continue
 		}
 		d := defect{loader: p.loaderOf(loaded[0]), to: lastLimitedLevel, Defect: model.Defect{
-			Rule: unloadableCode, Severity: model.Warning, Subject: "dex count", Sources: loaded[mostDexFiles:][:1],
-			Message: fmt.Sprintf("Android 5 loads only the first %d of the %d dex files of %s", mostDexFiles, len(loaded), k.name),
-			Fix:     fmt.Sprintf("merge the dex files, as a release build does, or raise minSdk to %d", lastLimitedLevel+1),
+			Kind: model.TooManyDexFiles, In: k.files.Artifact, Sources: loaded[mostDexFiles:][:1], Count: len(loaded), Level: lastLimitedLevel + 1,
 		}}
 		for _, s := range loaded[mostDexFiles:] {
 			d.Classes = append(d.Classes, s.Classes...)

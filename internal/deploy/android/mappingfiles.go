@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 )
@@ -36,6 +37,9 @@ func (b *builder) assignMappings() error {
 				if k.mapping == nil && p.buildsOn(k, other) {
 					k.mapping = other.mapping
 				}
+			}
+			for _, s := range k.sources {
+				s.Artifact.Mapping = k.mapping
 			}
 		}
 	}
@@ -84,7 +88,7 @@ func (b *builder) isLooseDex(apks []*apk) bool {
 }
 
 // mappingFile is nil for no file, and for one that cannot be read.
-func (b *builder) mappingFile(file string) *mapping {
+func (b *builder) mappingFile(file string) *r8map.Mapping {
 	names, known := b.mappings[file]
 	if !known && file != "" {
 		data, err := os.ReadFile(file)
@@ -97,14 +101,14 @@ func (b *builder) mappingFile(file string) *mapping {
 	return names
 }
 
-func (b *builder) parsedMapping(name string, data []byte, err error) *mapping {
+func (b *builder) parsedMapping(name string, data []byte, err error) *r8map.Mapping {
 	var text string
 	if err == nil {
 		text, err = textfile.Decode(data)
 	}
-	var names *mapping
+	var names *r8map.Mapping
 	if err == nil {
-		names, err = parseMapping(text)
+		names, err = r8map.Parse(text)
 	}
 	if err != nil {
 		b.fail(name, err)

@@ -43,7 +43,7 @@ func (r refiner) takeNamesakes(f *model.Finding) (clash model.Finding, found boo
 // namesakes goes by the mappings if both are known, and else by the look of the names.
 func namesakes(classes []string, a, b *apk) []string {
 	if a.mapping != nil && b.mapping != nil {
-		return slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return a.mapping.original(class) == b.mapping.original(class) })
+		return slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return a.mapping.Original(class) == b.mapping.Original(class) })
 	}
 	names := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return !shortName.MatchString(class) || identical(class, a, b) })
 	// A library that is published obfuscated has short names too, but within its own package.
@@ -96,7 +96,7 @@ func (r refiner) describeNamesakes(f *model.Finding, names []string, winner, los
 		winner.title(), loser.title(), prose.Count(len(names), "name"), names[0]), least)
 	if winner.mapping != nil && loser.mapping != nil {
 		f.Notes = []string{fmt.Sprintf("%s is %s in %s and %s in %s",
-			names[0], winner.mapping.original(names[0]), winner.title(), loser.mapping.original(names[0]), loser.title())}
+			names[0], winner.mapping.Original(names[0]), winner.title(), loser.mapping.Original(names[0]), loser.title())}
 	} else {
 		f.Notes = []string{"this goes by the look of the names; give each input its --mapping to be sure"}
 	}

@@ -110,7 +110,7 @@ func (p *plan) runsComponentsOf(l *loader) *loader {
 // without returns a source less some of its classes.
 func without(s *model.Source, left map[model.Name]bool) *model.Source {
 	content := &someClasses{Content: s.Content}
-	rest := &model.Source{Name: s.Name, File: s.File, Library: s.Library, DexVersion: s.DexVersion, Defects: s.Defects, Content: content}
+	rest := &model.Source{Name: s.Name, Artifact: s.Artifact, File: s.File, Library: s.Library, DexVersion: s.DexVersion, Defects: s.Defects, Content: content}
 	for i, class := range s.Classes {
 		if !left[class] {
 			rest.Classes, content.positions = append(rest.Classes, class), append(content.positions, i)

@@ -15,8 +15,7 @@ func (p *plan) reportLate(fix *patch) {
 	}
 	holder := fix.apks[slices.IndexFunc(fix.apks, func(k *apk) bool { return app{k}.defines(fix.late[0]) })]
 	p.defects = append(p.defects, defect{loader: fix.loader, Defect: model.Defect{
-		Rule: parentFirstShadow, Severity: model.Warning, Subject: "late patch", Classes: fix.late, Sources: holder.sources[:1],
-		Message: neverTakesEffect(holder, len(fix.late), loadedBeforePatch), Fix: fullRelease,
+		Kind: model.LatePatch, In: holder.files.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.sources[:1],
 	}})
 }
 

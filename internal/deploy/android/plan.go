@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -133,7 +134,7 @@ func (p *plan) place(k *apk, own model.Patterns) []model.Element {
 	return elements
 }
 
-func (p *plan) mappingOf(source string) *mapping {
+func (p *plan) mappingOf(source string) *r8map.Mapping {
 	if k := p.holders[source]; k != nil {
 		return k.mapping
 	}

@@ -2,8 +2,6 @@ package android
 
 import (
 	"cmp"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,13 +69,7 @@ func (p *plan) rivals(f *model.Finding) (winner, loser *apk) {
 }
 
 // title is an APK's name for a sentence.
-func (k *apk) title() string {
-	outer, inner, nested := strings.Cut(k.name, "!/")
-	if outer = path.Base(filepath.ToSlash(outer)); nested {
-		return outer + "!/" + inner
-	}
-	return outer
-}
+func (k *apk) title() string { return k.files.Title() }
 
 // nameAPKs words a finding with APKs instead of their dex files, which it
 // usually spans and which no build controls.

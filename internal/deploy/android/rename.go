@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -39,7 +40,7 @@ func (p *plan) rename(f *model.Finding) {
 
 // mappingFor returns the mapping of the first source whose APK has the class.
 // A class that none of them has was named by the first.
-func (p *plan) mappingFor(class string, sources ...string) *mapping {
+func (p *plan) mappingFor(class string, sources ...string) *r8map.Mapping {
 	var near []*apk
 	for _, source := range sources {
 		if k := p.holders[source]; k != nil {
@@ -47,15 +48,15 @@ func (p *plan) mappingFor(class string, sources ...string) *mapping {
 		}
 	}
 	for _, k := range slices.Concat(near, p.apks) {
-		if _, found := k.find(model.ClassName(class)); found || k.mapping.original(class) != class {
+		if _, found := k.find(model.ClassName(class)); found || k.mapping.Original(class) != class {
 			return k.mapping
 		}
 	}
 	return nil
 }
 
-func (r renamer) class(names *mapping, class string) string {
-	original := names.original(class)
+func (r renamer) class(names *r8map.Mapping, class string) string {
+	original := names.Original(class)
 	if original != class {
 		r.renamed[class] = original
 	}
@@ -66,9 +67,9 @@ func (r renamer) failure(f *model.Failure) {
 	names := r.mappingFor(f.Class, f.Source)
 	if f.Member != "" {
 		member := r.member(names, f.Class, f.Member)
-		oldName, _ := splitMember(f.Member)
-		newName, _ := splitMember(member)
-		r.renamed[f.Class+"."+oldName], f.Member = names.original(f.Class)+"."+newName, member
+		oldName, _ := r8map.SplitMember(f.Member)
+		newName, _ := r8map.SplitMember(member)
+		r.renamed[f.Class+"."+oldName], f.Member = names.Original(f.Class)+"."+newName, member
 	}
 	f.Class = r.class(names, f.Class)
 	names = r.mappingFor(f.From, f.Source)
@@ -77,7 +78,7 @@ func (r renamer) failure(f *model.Failure) {
 	}
 	f.From, f.Chain = r.class(names, f.From), slices.Clone(f.Chain)
 	for i, frame := range f.Chain {
-		name, _ := splitMember(frame)
+		name, _ := r8map.SplitMember(frame)
 		if dot := strings.LastIndexByte(name, '.'); dot > 0 && name != frame {
 			class := frame[:dot]
 			names := r.mappingFor(class, f.Source)
@@ -87,18 +88,18 @@ func (r renamer) failure(f *model.Failure) {
 }
 
 // member also looks in the supertypes, since a reference may name a subclass of the one that declares it.
-func (r renamer) member(names *mapping, class, member string) string {
+func (r renamer) member(names *r8map.Mapping, class, member string) string {
 	for _, super := range r.supertypes(names, class) {
-		if original, listed := names.originalMember(super, member); listed {
+		if original, listed := names.OriginalMember(super, member); listed {
 			return original
 		}
 	}
-	original, _ := names.originalMember(class, member)
+	original, _ := names.OriginalMember(class, member)
 	return original
 }
 
 // supertypes returns a class and then its supertypes, as far as APKs with this mapping define them.
-func (r renamer) supertypes(names *mapping, class string) []string {
+func (r renamer) supertypes(names *r8map.Mapping, class string) []string {
 	all := []string{class}
 	for i := 0; i < len(all); i++ {
 		for _, k := range r.apks {

@@ -90,7 +90,7 @@ func (b *builder) addEntries(p *plan) {
 		entry, namedBy, found := named.Class, named.NamedBy, false
 		for _, l := range p.loaders {
 			for _, e := range l.path {
-				class := model.ClassName(p.mappingOf(e.Source.Name).obfuscated(entry))
+				class := model.ClassName(p.mappingOf(e.Source.Name).Obfuscated(entry))
 				if _, holds := e.Source.Find(class); holds {
 					p.addRoot(class, l, model.EntryRoot, namedBy, nil, 0)
 					found = true

@@ -2,7 +2,6 @@ package jvm
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,29 +85,21 @@ func (b *builder) packagedPath(p *plan, boot *bootLayout) []entry {
 				e.lenient = true
 				entries = append(entries, e)
 			} else {
-				p.later(func() { p.skipped(boot.loader, e.Archive, boot.deflated(e.Name)) })
+				p.later(func() { p.skipped(boot.loader, e.Archive, boot.deflated()) })
 			}
 		}
 	}
 	if classes := boot.Sub(boot.classes()); !boot.Has(boot.classes()) {
-		p.later(func() {
-			p.skipped(boot.loader, classes, model.Defect{
-				Subject: "no directory entry", Fix: "pack it again with entries for directories",
-				Message: fmt.Sprintf("Spring Boot does not load %s, because the zip has no entry for that directory", classes.Name),
-			})
-		})
+		p.later(func() { p.skipped(boot.loader, classes, model.Defect{Kind: model.NoDirectoryEntry}) })
 	}
 	return entries
 }
 
-func (boot *bootLayout) deflated(name string) model.Defect {
-	d := model.Defect{
-		Subject: "compressed nested jar", Fix: "store nested jars without compression, as with zip -n .jar or jar -0",
-		Message: "Spring Boot does not load " + name + ", because it is compressed",
-	}
+func (boot *bootLayout) deflated() model.Defect {
+	d := model.Defect{Kind: model.CompressedNestedJar}
 	// The loader of Spring Boot 3.1 and older, which later releases offer as "classic".
 	if boot.Has("org/springframework/boot/loader/jar/JarFileEntries.class") {
-		d.Message, d.Throws = "Spring Boot does not start, because "+name+" is compressed", "IllegalStateException"
+		d.Throws = "IllegalStateException"
 	}
 	return d
 }
@@ -146,10 +137,8 @@ func (b *builder) readIndex(p *plan, boot *bootLayout) []string {
 			names = append(names, name)
 		} else if strings.TrimSpace(line) != "" {
 			p.defect(model.Defect{
-				Rule: unloadableCode, Severity: model.Error, Subject: "class path index", Throws: "IllegalStateException",
-				Message: fmt.Sprintf("Spring Boot does not start, because %s has the line %q", index.name, line),
-				Fix:     `write each line as - "` + boot.folder + `lib/name.jar"`,
-				Loader:  boot.loader.Loader, Sources: []*model.Source{outline(boot.Archive)},
+				Kind: model.BrokenIndex, Throws: "IllegalStateException", In: index.Artifact, Found: line, Expected: boot.folder + "lib/",
+				Loader: boot.loader.Loader, Sources: []*model.Source{outline(boot.Archive)},
 			})
 			return names
 		}

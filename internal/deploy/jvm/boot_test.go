@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 func bootEntries(more ...Entry) []Entry {
@@ -28,7 +29,7 @@ func TestBootOrder(t *testing.T) {
 	wantSketch(t, buildOne(t, inputs("dir")), "app(app): -dir", "spring-boot(spring-boot-exploded)<app: +classes m.jar a.jar z.jar")
 
 	write(t, Text("dir/BOOT-INF/classpath.idx", "a.jar\n"))
-	wantDefects(t, buildOne(t, inputs("dir")), `unloadable-code error: has the line "a.jar"`)
+	wantDefects(t, buildOne(t, inputs("dir")), model.BrokenIndex)
 }
 
 func TestBootWarRunsByItselfUnlessAContainerIsNamed(t *testing.T) {
@@ -47,11 +48,11 @@ func TestBootDefects(t *testing.T) {
 		Nested("old.jar", bootEntries(deflated, New("org.springframework.boot.loader.jar.JarFileEntries"))...),
 		Nested("flat.jar", Manifest("Start-Class: p.Main"), Under("BOOT-INF/classes/", New("p.Main"))))
 	g := buildOne(t, inputs("new.jar"))
-	wantDefects(t, g, "unloadable-code warning: does not load new.jar!/BOOT-INF/lib/d.jar")
+	wantDefects(t, g, model.CompressedNestedJar)
 	wantLookup(t, g, bootKind, "d.D", "")
-	wantDefects(t, buildOne(t, inputs("old.jar")), "unloadable-code error: does not start")
+	wantDefects(t, buildOne(t, inputs("old.jar")), model.CompressedNestedJar)
 	g = buildOne(t, inputs("flat.jar"))
-	wantDefects(t, g, "unloadable-code warning: no entry for that directory")
+	wantDefects(t, g, model.NoDirectoryEntry)
 	wantRoots(t, g, "startup p.Main")
 }
 

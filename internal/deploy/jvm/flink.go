@@ -51,7 +51,7 @@ func (b *builder) flinkSettings(home string) map[string]string {
 	} else if f := b.fileAt(home, "conf/config.yaml"); f != nil {
 		var tree map[string]any
 		if err := yaml.Unmarshal([]byte(f.text), &tree); err != nil {
-			b.fail(f.name, err)
+			b.fail(f.Name, err)
 		}
 		flatten(settings, "", tree)
 	}

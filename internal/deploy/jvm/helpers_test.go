@@ -119,15 +119,11 @@ func wantRoots(t *testing.T, g *model.Graph, want ...string) {
 	}
 }
 
-// wantDefects takes "rule severity: part of the message" for each.
-func wantDefects(t *testing.T, g *model.Graph, want ...string) {
+// wantDefects takes the kind of each.
+func wantDefects(t *testing.T, g *model.Graph, want ...model.DefectKind) {
 	t.Helper()
-	fits := func(d model.Defect, want string) bool {
-		head, part, _ := strings.Cut(want, ": ")
-		return head == d.Rule+" "+string(d.Severity) && strings.Contains(d.Message, part)
-	}
-	if !slices.EqualFunc(g.Defects, want, fits) {
-		t.Errorf("the defects are %+v, want %q", g.Defects, want)
+	if !slices.EqualFunc(g.Defects, want, func(d model.Defect, want model.DefectKind) bool { return d.Kind == want }) {
+		t.Errorf("the defects are %+v, want the kinds %v", g.Defects, want)
 	}
 }
 

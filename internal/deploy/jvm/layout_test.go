@@ -108,12 +108,12 @@ func TestModulePath(t *testing.T) {
 	wantDefects(t, g)
 	wantLookup(t, g, "app", "a.Hidden", "")
 	wantLookup(t, g, "app", "c.C", "cp.jar")
-	for path, want := range map[string]string{
-		"later":         "unloadable-code warning: is also the module a",
-		"twice":         "duplicate-class error: are both the module t",
-		"my-native.jar": `unloadable-code error: "my.native" is not a valid module name`,
-		"top.jar":       "unloadable-code error: Top is in no package",
-		"service.jar":   "unloadable-code error: names z.Missing",
+	for path, want := range map[string]model.DefectKind{
+		"later":         model.ModuleHidden,
+		"twice":         model.ModuleTwice,
+		"my-native.jar": model.InvalidModuleName,
+		"top.jar":       model.ClassInNoPackage,
+		"service.jar":   model.ForeignProvider,
 	} {
 		wantDefects(t, buildOne(t, Request{ModulePath: []string{"mods", path}}), want)
 	}

@@ -49,8 +49,8 @@ type module struct {
 	*classfile.Module
 	element   model.Element
 	automatic bool
-	// fault says why the JVM can derive no descriptor, and cure what to do about it.
-	fault, cure string
+	// fault says why the JVM can derive no descriptor.
+	fault model.Defect
 }
 
 // describeModule returns nil for an entry whose descriptor cannot be read.
@@ -89,19 +89,17 @@ func descriptorEntry(a *archive.Archive, release int) string {
 
 // deriveModule makes an automatic module of a plain jar.
 func (b *builder) deriveModule(m *module, e entry) {
-	const toClassPath = "put it on the class path"
 	m.automatic, m.Module = true, &classfile.Module{Name: e.Attribute("Automatic-Module-Name")}
 	if m.Name == "" {
 		m.Name = automaticName(filepath.Base(e.Name))
 	}
 	if !isQualifiedName(m.Name) {
-		m.fault = fmt.Sprintf("%q is not a valid module name", m.Name)
-		m.cure = "give it a valid Automatic-Module-Name, or " + toClassPath
+		m.fault = model.Defect{Kind: model.InvalidModuleName}
 	}
 	packages := map[model.Name]bool{}
 	for _, class := range m.element.Source.Classes {
 		if packages[class.Package()] = true; class.Package() == 0 {
-			m.fault, m.cure = "its class "+class.Binary()+" is in no package", toClassPath
+			m.fault = model.Defect{Kind: model.ClassInNoPackage, Found: class.Binary()}
 		}
 	}
 	for _, file := range filesIn(e.Archive, services, isQualifiedName) {
@@ -109,7 +107,7 @@ func (b *builder) deriveModule(m *module, e entry) {
 		for _, provider := range listedNames(b.fileIn(e.Archive, file)) {
 			provision.Providers = append(provision.Providers, model.ClassName(provider))
 			if !packages[model.ClassName(provider).Package()] {
-				m.fault, m.cure = file+" names "+provider+", whose package it lacks", "correct that file, or "+toClassPath
+				m.fault = model.Defect{Kind: model.ForeignProvider, Entries: []string{file}, Found: provider}
 			}
 		}
 		if len(provision.Providers) > 0 {

@@ -68,43 +68,31 @@ func (r *resolver) isInJDK(name string) bool {
 	return strings.HasPrefix(name, "jdk.") || slices.Contains(r.Config.List("jdk-modules"), name)
 }
 
-// report adds a defect. It stops the start-up if it throws.
+// report adds a defect of the modules.
 func (r *resolver) report(d model.Defect, modules ...*module) {
-	d.Loader, d.Severity = r.loader.Loader, model.Warning
-	if d.Throws != "" {
-		d.Severity = model.Error
-	}
+	d.Loader = r.loader.Loader
 	for _, m := range modules {
-		d.Sources = append(d.Sources, m.element.Source)
+		d.Sources, d.Modules = append(d.Sources, m.element.Source), append(d.Modules, m.Name)
 	}
 	r.plan.defect(d)
 }
 
 func (r *resolver) observe(m *module) {
-	source, first := m.element.Source, r.find(m.Name)
-	hidden := model.Defect{Rule: unloadableCode, Subject: "module name", Classes: source.Classes}
-	if m.fault != "" {
+	classes, first := m.element.Source.Classes, r.find(m.Name)
+	if m.fault.Kind != 0 {
 		// It stays on the path, so that this is its only finding.
-		r.report(model.Defect{
-			Rule: unloadableCode, Subject: "automatic module", Throws: findException, Fix: m.cure,
-			Message: fmt.Sprintf("the JVM does not start with %s on the module path, because %s", source.Name, m.fault),
-		}, m)
+		m.fault.Throws = findException
+		r.report(m.fault, m)
 	}
 	switch {
 	case slices.Contains(r.Config.List("jdk-modules"), m.Name):
-		hidden.Message = fmt.Sprintf("the JVM ignores %s, because the JDK has a module named %s", source.Name, m.Name)
-		hidden.Fix = "remove " + source.Name
-		r.report(hidden, m)
+		r.report(model.Defect{Kind: model.ModuleOfJDK, Classes: classes}, m)
 	case first == nil:
 		r.observable = append(r.observable, m)
 	case m.element.Group != 0 && m.element.Group == first.element.Group:
-		hidden.Rule, hidden.Throws, hidden.Fix = "duplicate-class", findException, "remove one of them"
-		hidden.Message = fmt.Sprintf("the JVM does not start, because %s and %s are both the module %s", first.element.Source.Name, source.Name, m.Name)
-		r.report(hidden, first, m)
+		r.report(model.Defect{Kind: model.ModuleTwice, Classes: classes, Throws: findException}, first, m)
 	default:
-		hidden.Message = fmt.Sprintf("the JVM ignores %s, because %s comes first and is also the module %s", source.Name, first.element.Source.Name, m.Name)
-		hidden.Fix = "remove one of them"
-		r.report(hidden, m, first)
+		r.report(model.Defect{Kind: model.ModuleHidden, Classes: classes}, m, first)
 	}
 }
 
@@ -138,11 +126,7 @@ func (r *resolver) resolve(m *module) {
 		case required != nil:
 			r.resolve(required)
 		case !r.isInJDK(requirement.Module):
-			r.report(model.Defect{
-				Rule: "missing-class", Subject: "module " + requirement.Module, Throws: findException,
-				Message: fmt.Sprintf("the JVM does not start, because %s requires the module %s, which is not on the module path", m.element.Source.Name, requirement.Module),
-				Fix:     "add the jar of " + requirement.Module + " to the module path",
-			}, m)
+			r.report(model.Defect{Kind: model.MissingModule, Expected: requirement.Module, Throws: findException}, m)
 		}
 	}
 }

@@ -1,14 +1,12 @@
 package jvm
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/internal/symbol"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -56,33 +54,16 @@ func (r *resolver) checkPackages(modules []*module) {
 	}
 	for _, m := range modules {
 		if packages := prohibited[m]; len(packages) > 0 {
-			r.report(model.Defect{
-				Rule: "prohibited-package", Subject: "module", Throws: layerException, Classes: classesIn(packages, m),
-				Message: fmt.Sprintf("the JVM does not start, because the module %s has %s", m.title(), somePackages(packages)),
-				Fix:     "move the classes out of java.*, or take the jar off the module path",
-			}, m)
+			r.report(model.Defect{Kind: model.ProhibitedModule, Packages: packages, Throws: layerException, Classes: classesIn(packages, m)}, m)
 		}
 	}
 }
 
 func (r *resolver) reportSplit(s *split) {
-	var titles []string
-	for _, m := range s.modules {
-		titles = append(titles, m.title())
-	}
-	d := model.Defect{
-		Rule: "split-package", Subject: "modules", Throws: layerException, Classes: classesIn(s.packages, s.modules...),
-		Fix: "leave only one of them on the module path, or put them all on the class path",
-	}
-	if s.jdkModule != "" {
-		titles = append(titles, s.jdkModule+" (the JDK)")
-		d.Subject, d.Fix = s.jdkModule, "use the JDK's classes and take these off the module path"
-	}
+	d := model.Defect{Kind: model.SplitModules, Packages: s.packages, Found: s.jdkModule, Throws: layerException, Classes: classesIn(s.packages, s.modules...)}
 	if slices.ContainsFunc(s.packages, func(pkg model.Name) bool { return r.isExportedToHolder(s, pkg) }) {
 		d.Throws = resolutionException
 	}
-	d.Message = fmt.Sprintf("the JVM does not start, because the modules %s and %s share %s",
-		strings.Join(titles[:len(titles)-1], ", "), last(titles), somePackages(s.packages))
 	r.report(d, s.modules...)
 }
 
@@ -102,16 +83,6 @@ func (m *module) reads(name string) bool {
 
 func (m *module) exports(pkg model.Name) bool {
 	return m.automatic || slices.ContainsFunc(m.Exports, func(e classfile.Export) bool { return e.Package == pkg })
-}
-
-func (m *module) title() string { return m.Name + " (" + m.element.Source.ShortName() + ")" }
-
-func somePackages(packages []model.Name) string {
-	text := "the package " + packages[0].Binary()
-	if len(packages) > 1 {
-		text += " and " + prose.Count(len(packages)-1, "other")
-	}
-	return text
 }
 
 func classesIn(packages []model.Name, modules ...*module) []model.Name {

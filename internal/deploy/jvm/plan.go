@@ -12,8 +12,6 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-const unloadableCode = "unloadable-code"
-
 // plan is a JVM deployable whose Java release is still open.
 type plan struct {
 	name, identity string

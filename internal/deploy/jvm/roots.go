@@ -117,11 +117,7 @@ func (p *plan) addMainClass() bool {
 		}
 	}
 	if p.main.TrailingJunk() {
-		p.defect(model.Defect{
-			Rule: unloadableCode, Severity: model.Warning, Subject: "trailing bytes",
-			Message: "java -jar calls " + source.Name + " corrupt, because bytes follow the end of the zip",
-			Fix:     "build or download it again", Loader: p.graph.Loaders[0], Sources: []*model.Source{source},
-		})
+		p.defect(model.Defect{Kind: model.TrailingBytes, Loader: p.graph.Loaders[0], Sources: []*model.Source{source}})
 	}
 	return true
 }

@@ -14,18 +14,20 @@ import (
 
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // settingsFile is a descriptor in an archive, or a settings file of an installation.
 type settingsFile struct {
-	name, text string
+	*model.Artifact
+	text string
 }
 
 // fileIn returns the first of the entries that an archive has; nil if it has none.
 func (b *builder) fileIn(a *archive.Archive, names ...string) *settingsFile {
 	for _, name := range names {
 		if data := b.read(a, name); data != nil {
-			return b.decode(entryName(a, name), data)
+			return b.decode(a.Sub(name).Artifact, data)
 		}
 	}
 	return nil
@@ -46,19 +48,19 @@ func (b *builder) fileAt(home string, names ...string) *settingsFile {
 			b.fail(name, errors.Unwrap(err))
 			return nil
 		}
-		return b.decode(name, data)
+		return b.decode(&model.Artifact{Name: name}, data)
 	}
 	return nil
 }
 
-func (b *builder) decode(name string, data []byte) *settingsFile {
+func (b *builder) decode(file *model.Artifact, data []byte) *settingsFile {
 	text, err := textfile.DecodeXML(data) // which reads any other text as Decode does
 	if err != nil {
-		b.fail(name, err)
+		b.fail(file.Name, err)
 		return nil
 	}
 	// Only names of classes and keys are wanted, so a comment in a legacy encoding may be lost.
-	return &settingsFile{name, strings.ToValidUTF8(text, "?")}
+	return &settingsFile{file, strings.ToValidUTF8(text, "?")}
 }
 
 // parseXML reports whether there is such a file and it is well-formed.
@@ -75,7 +77,7 @@ func (b *builder) parseXML(f *settingsFile, into any) bool {
 		err = errors.New("there is no XML element in it")
 	}
 	if err != nil {
-		b.fail(f.name, err)
+		b.fail(f.Name, err)
 	}
 	return err == nil
 }
@@ -88,7 +90,7 @@ func (b *builder) parseProperties(f *settingsFile) map[string]string {
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	parsed, err := loader.LoadBytes([]byte(joinCRLF(f.text) + "\n\n"))
 	if err != nil {
-		b.fail(f.name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
+		b.fail(f.Name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
 		return nil
 	}
 	return parsed.Map()

@@ -106,7 +106,7 @@ func (b *builder) delegates(p *plan, f *settingsFile, inherited bool) bool {
 		return inherited
 	}
 	if len(context.Pre)+len(context.Jars)+len(context.Post) > 0 {
-		p.notef("the resources that %s mounts are not checked", f.name)
+		p.notef("the resources that %s mounts are not checked", f.Name)
 	}
 	switch {
 	case context.Loader != nil:

@@ -70,16 +70,11 @@ func (b *builder) reportStray(p *plan, l *loader, war *archive.Archive, name str
 	if err != nil {
 		return // the container does not open it either
 	}
-	reason, fix := "its name does not end in .jar", "rename it"
+	d := model.Defect{Kind: model.LibraryMisnamed}
 	if path.Dir(name)+"/" != webLibraries {
-		reason, fix = "it is in a subdirectory", "move it up into "+webLibraries
+		d = model.Defect{Kind: model.LibraryInSubdirectory, Expected: webLibraries}
 	}
-	p.later(func() {
-		p.skipped(l, a, model.Defect{
-			Subject: "not a library of the war", Fix: fix,
-			Message: "the container does not load " + a.Name + ", because " + reason,
-		})
-	})
+	p.later(func() { p.skipped(l, a, d) })
 }
 
 // skipped reports an archive with classes that is not on the loader's path, though it is meant to be.
@@ -88,10 +83,6 @@ func (p *plan) skipped(l *loader, a *archive.Archive, d model.Defect) {
 	if positionOf(l.Loader, a.Source(p.graph.Platform.Level())) >= 0 || len(source.Classes) == 0 && d.Throws == "" {
 		return
 	}
-	d.Rule, d.Severity, d.Loader = unloadableCode, model.Warning, l.Loader
-	d.Sources, d.Classes = []*model.Source{source}, source.Classes
-	if d.Throws != "" {
-		d.Severity = model.Error
-	}
+	d.Loader, d.Sources, d.Classes = l.Loader, []*model.Source{source}, source.Classes
 	p.defect(d)
 }

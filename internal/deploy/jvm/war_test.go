@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 func servlet(name, namespace string) *Class {
@@ -120,8 +121,8 @@ func TestJarsThatTheContainerPassesOver(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, Nested("app.war", jar("WEB-INF/lib/a.jar", "p.A"), jar("WEB-INF/lib/b.JAR", "p.B"), jar("WEB-INF/lib/sub/c.jar", "p.C"),
 		Nested("WEB-INF/lib/data.zip", Text("data.txt", "no class")), Text("WEB-INF/lib/README", "no jar")))
-	wantDefects(t, buildOne(t, inputs("app.war")), "unloadable-code warning: b.JAR, because its name", "unloadable-code warning: c.jar, because it is in a subdirectory")
-	wantDefects(t, buildOne(t, Request{Inputs: []string{"app.war"}, Container: "jetty"}), "unloadable-code warning: c.jar")
+	wantDefects(t, buildOne(t, inputs("app.war")), model.LibraryMisnamed, model.LibraryInSubdirectory)
+	wantDefects(t, buildOne(t, Request{Inputs: []string{"app.war"}, Container: "jetty"}), model.LibraryInSubdirectory)
 }
 
 func TestTomcatHome(t *testing.T) {

@@ -1,4 +1,4 @@
-package android
+package r8map
 
 import (
 	"strings"
@@ -19,11 +19,11 @@ com.acme.Order -> a.b:
 
 func TestMapping(t *testing.T) {
 	for _, text := range []string{sampleMapping, strings.ReplaceAll(sampleMapping, "\n", "\r\n"), strings.ReplaceAll(sampleMapping, "    ", "\t")} {
-		m, err := parseMapping(text)
+		m, err := Parse(text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if m.original("a.a") != "com.acme.Café" || m.original("a.z") != "a.z" || m.obfuscated("com.acme.Order") != "a.b" {
+		if m.Original("a.a") != "com.acme.Café" || m.Original("a.z") != "a.z" || m.Obfuscated("com.acme.Order") != "a.b" {
 			t.Errorf("the classes are %v", m.classes)
 		}
 		for member, want := range map[string]string{
@@ -33,7 +33,7 @@ func TestMapping(t *testing.T) {
 			"b()V":       "serve(Ljava/lang/Object;)V",
 			"c(La/b;)V":  "c(Lcom/acme/Order;)V",
 		} {
-			if got, _ := m.originalMember("a.a", member); got != want {
+			if got, _ := m.OriginalMember("a.a", member); got != want {
 				t.Errorf("%s is %s, want %s", member, got, want)
 			}
 		}
@@ -47,7 +47,7 @@ func TestWhatIsNoMapping(t *testing.T) {
 		"    int f -> a":            "line 1",
 		"a.A -> a:\n-keep class **": "line 2",
 	} {
-		if _, err := parseMapping(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got the error %v, want one with %q", text, err, want)
 		}
 	}
@@ -56,13 +56,13 @@ func TestWhatIsNoMapping(t *testing.T) {
 func FuzzMapping(f *testing.F) {
 	f.Add(sampleMapping, "a(La/b;J)I")
 	f.Fuzz(func(t *testing.T, text, member string) {
-		m, err := parseMapping(text)
+		m, err := Parse(text)
 		if err != nil {
 			return
 		}
 		for obfuscated, class := range m.classes {
-			m.originalMember(obfuscated, member)
-			if back := m.original(m.obfuscated(class.original)); back != class.original {
+			m.OriginalMember(obfuscated, member)
+			if back := m.Original(m.Obfuscated(class.original)); back != class.original {
 				t.Fatalf("%q comes back as %q", class.original, back)
 			}
 		}

@@ -1,4 +1,5 @@
-package android
+// Package r8map reads the mapping files of R8 and ProGuard.
+package r8map
 
 import (
 	"errors"
@@ -7,9 +8,9 @@ import (
 	"strings"
 )
 
-// mapping is an R8 or ProGuard mapping file. Such files run to hundreds of
+// Mapping is an R8 or ProGuard mapping file. Such files run to hundreds of
 // megabytes, so members are parsed only when asked for. A nil mapping renames nothing.
-type mapping struct {
+type Mapping struct {
 	// classes is keyed by obfuscated name.
 	classes map[string]mappedClass
 }
@@ -19,8 +20,9 @@ type mappedClass struct {
 	members  string // the lines under its own
 }
 
-func parseMapping(text string) (*mapping, error) {
-	m := &mapping{classes: map[string]mappedClass{}}
+// Parse reads the text of a mapping file.
+func Parse(text string) (*Mapping, error) {
+	m := &Mapping{classes: map[string]mappedClass{}}
 	current, start, at, number := "", 0, 0, 0
 	finish := func() {
 		if class, open := m.classes[current]; open {
@@ -51,8 +53,8 @@ func parseMapping(text string) (*mapping, error) {
 	return m, nil
 }
 
-// original returns the name that a class had in its source code.
-func (m *mapping) original(class string) string {
+// Original returns the name that a class had in its source code.
+func (m *Mapping) Original(class string) string {
 	if m != nil {
 		if mapped, found := m.classes[class]; found {
 			return mapped.original
@@ -61,8 +63,8 @@ func (m *mapping) original(class string) string {
 	return class
 }
 
-// obfuscated is the inverse of original.
-func (m *mapping) obfuscated(class string) string {
+// Obfuscated is the inverse of Original.
+func (m *Mapping) Obfuscated(class string) string {
 	name := ""
 	if m != nil {
 		for obfuscated, mapped := range m.classes {
@@ -79,26 +81,26 @@ func (m *mapping) obfuscated(class string) string {
 
 var descriptorClass = regexp.MustCompile(`L[^;]+;`)
 
-func (m *mapping) originalDescriptor(descriptor string) string {
+func (m *Mapping) originalDescriptor(descriptor string) string {
 	return descriptorClass.ReplaceAllStringFunc(descriptor, func(class string) string {
-		return typeDescriptor(m.original(strings.ReplaceAll(class[1:len(class)-1], "/", ".")))
+		return typeDescriptor(m.Original(strings.ReplaceAll(class[1:len(class)-1], "/", ".")))
 	})
 }
 
-// splitMember splits m(I)V or f:I after the name. The colon stays with the descriptor.
-func splitMember(member string) (name, descriptor string) {
+// SplitMember splits m(I)V or f:I after the name. The colon stays with the descriptor.
+func SplitMember(member string) (name, descriptor string) {
 	if end := strings.IndexAny(member, "(:"); end >= 0 {
 		return member[:end], member[end:]
 	}
 	return member, ""
 }
 
-// originalMember translates m(I)V or f:I of an obfuscated class, and reports whether that class lists it.
-func (m *mapping) originalMember(class, member string) (string, bool) {
+// OriginalMember translates m(I)V or f:I of an obfuscated class, and reports whether that class lists it.
+func (m *Mapping) OriginalMember(class, member string) (string, bool) {
 	if m == nil {
 		return member, false
 	}
-	name, descriptor := splitMember(member)
+	name, descriptor := SplitMember(member)
 	wanted := m.originalDescriptor(descriptor)
 	for _, candidate := range parseMembers(m.classes[class].members, name) {
 		if candidate.residual == strings.TrimPrefix(descriptor, ":") || candidate.residual == "" && candidate.descriptor == wanted {

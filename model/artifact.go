@@ -1,0 +1,26 @@
+package model
+
+import (
+	"path/filepath"
+
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
+)
+
+// Artifact is a file or a folder that was read: a jar, a war, an APK, a dex file.
+type Artifact struct {
+	// Name is the path as the user gave it, with !/ for nesting.
+	Name string
+	// Parent is the nearest zip around it, and Entry its path in there. On disk it has neither.
+	Parent *Artifact
+	Entry  string
+	// Mapping has the original names of a dex file's classes. A nil Mapping renames nothing.
+	Mapping *r8map.Mapping
+}
+
+// Title is Name without the directories on disk.
+func (a *Artifact) Title() string {
+	if a.Parent == nil {
+		return filepath.Base(a.Name)
+	}
+	return a.Parent.Title() + "!/" + a.Entry
+}
