@@ -118,6 +118,8 @@ func TestNamingMoreKeepsTheRoots(t *testing.T) {
 	}
 	wantRoots(t, buildOne(t, inputs("lib/app.jar", "tools/*")), "entry p.Main")
 	wantRoots(t, buildOne(t, Request{Inputs: []string{"lib"}, Entries: []string{"b.B"}}), "entry p.Main", "entry b.B")
+	write(t, Nested("user.jar", New("u.User").Extends("t.Main")))
+	wantRoots(t, buildOne(t, inputs("user.jar", "tools/*")))
 	d := buildAll(t, inputs("lib", "tools"))[0]
 	wantRoots(t, d.Newest())
 	wantText(t, strings.Join(d.Notes, "\n"), "no root", "--entry")

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/archive"
-	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -157,16 +156,7 @@ func (b *builder) followReferences(v *version, path []entry) {
 		if int(class.Major) > max(oldestGuess, builtInFrom(v.major-releaseToMajor))+releaseToMajor {
 			break
 		}
-		for _, super := range append([]model.Name{class.Super}, class.Interfaces...) {
-			need(super)
-		}
-		for method := range class.Methods {
-			for _, use := range class.Code.UsesOf(method) {
-				if use.Op != code.ForName {
-					need(class.Code.Pool.Refs[use.Ref].Class)
-				}
-			}
-		}
+		eachReference(class, need)
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -36,7 +38,7 @@ func (b *builder) addEntryRoots(p *plan) {
 	if p.main != nil {
 		found = p.addMainClass() || found
 	} else if jar := b.loneMain(p); jar != nil {
-		p.addLoneMain(*jar)
+		b.addLoneMain(p, *jar)
 	}
 	p.graph.RootsComplete = found && !p.reflective
 	if len(p.graph.Roots) == 0 {
@@ -71,16 +73,44 @@ func (b *builder) loneMain(p *plan) *entry {
 
 // addLoneMain adds a root that is a guess: many libraries have a Main-Class. So
 // the roots stay incomplete, and the jar is own code only if it leads the path.
-func (p *plan) addLoneMain(jar entry) {
+// Elsewhere on the path, a jar that others use is such a library.
+func (b *builder) addLoneMain(p *plan, jar entry) {
 	class, source := mainClass(jar.Archive), jar.source(p.graph.Platform.Level())
 	for _, l := range p.graph.Loaders {
 		at := positionOf(l, source)
-		if at < 0 || len(p.graph.Copies(l, model.ClassName(class))) == 0 {
+		leads := at == 0 && jar.group == 0
+		if at < 0 || len(p.graph.Copies(l, model.ClassName(class))) == 0 || !leads && b.isUsed(l, source) {
 			continue
 		}
 		p.root(class, l, model.EntryRoot, "Main-Class", nil)
 		p.started = append(p.started, jar.Archive)
-		l.Path[at].Own = l.Path[at].Own || at == 0 && jar.group == 0
+		l.Path[at].Own = l.Path[at].Own || leads
+	}
+}
+
+// isUsed reports whether another source on the path links against a class that only this one has.
+func (b *builder) isUsed(l *model.Loader, source *model.Source) bool {
+	var shared, needed symbol.Set
+	b.eachClass(l, func(e *model.Element, class *model.Class) {
+		if e.Source != source {
+			shared.Add(class.Name)
+			eachReference(class, func(name model.Name) { needed.Add(name) })
+		}
+	})
+	return slices.ContainsFunc(source.Classes, func(name model.Name) bool { return needed.Has(name) && !shared.Has(name) })
+}
+
+// eachReference visits the classes that a class links against.
+func eachReference(class *model.Class, visit func(model.Name)) {
+	for _, super := range append([]model.Name{class.Super}, class.Interfaces...) {
+		visit(super)
+	}
+	for method := range class.Methods {
+		for _, use := range class.Code.UsesOf(method) {
+			if use.Op != code.ForName {
+				visit(class.Code.Pool.Refs[use.Ref].Class)
+			}
+		}
 	}
 }
 
