@@ -15,15 +15,20 @@ import (
 
 func main() {
 	tuneCollector()
-	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	os.Exit(untilSignal(signals, func(ctx context.Context) int { return command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
+}
+
+// untilSignal returns the exit status of the work, or that of a signal which comes first.
+func untilSignal(signals <-chan os.Signal, work func(context.Context) int) int {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 	done := make(chan int, 1)
-	go func() { done <- command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr) }()
+	go func() { done <- work(ctx) }()
 	select {
 	case status := <-done:
-		cancel()
-		os.Exit(status)
+		return status
 	case received := <-signals:
 		// A moment lets the cache finish an entry. No stage can delay the exit for longer.
 		const grace, signalled = 200 * time.Millisecond, 128
@@ -34,6 +39,6 @@ func main() {
 		}
 		atomicfile.Halt()
 		number, _ := received.(syscall.Signal)
-		os.Exit(signalled + int(number))
+		return signalled + int(number)
 	}
 }

@@ -17,16 +17,15 @@ import (
 func TestTranscript(t *testing.T) {
 	dir, _ := conflict(t, "1.0")
 	const broken, cured = "app.jar lib/legacy-1.0.jar lib/modern-1.0.jar", "app.jar lib/modern-1.0.jar"
-	var transcript strings.Builder
-	for _, line := range []string{
-		"check --entry app.Main " + broken,
-		"--entry app.Main " + cured,
-		"check --entry app.Main --format github " + broken,
-		"which p.Api " + broken,
-		"classes " + broken,
-		"graph " + broken,
-		"--entry app.Main --write-baseline baseline.json " + broken,
-		"--entry app.Main --baseline baseline.json " + cured,
+	testkit.Golden(t, "testdata/transcript.txt", transcript(t, dir,
+		"check --entry app.Main "+broken,
+		"--entry app.Main "+cured,
+		"check --entry app.Main --format github "+broken,
+		"which p.Api "+broken,
+		"classes "+broken,
+		"graph "+broken,
+		"--entry app.Main --write-baseline baseline.json "+broken,
+		"--entry app.Main --baseline baseline.json "+cured,
 		"",
 		"chek app.jar",
 		"check --relase 17 app.jar",
@@ -36,15 +35,21 @@ func TestTranscript(t *testing.T) {
 		"check --baseline none.json app.jar",
 		"check --jobs 0 app.jar",
 		"diff app.jar",
-	} {
+	))
+}
+
+// transcript runs the command lines, and returns them with what each printed.
+func transcript(t *testing.T, dir string, lines ...string) string {
+	var out strings.Builder
+	for _, line := range lines {
 		result := testkit.Run(t, dir, strings.Fields(line)...)
-		fmt.Fprintf(&transcript, "$ %s\n%s", strings.TrimSpace("cldoctor "+line), result.Stdout)
+		fmt.Fprintf(&out, "$ %s\n%s", strings.TrimSpace("cldoctor "+line), result.Stdout)
 		for text := range strings.Lines(result.Stderr) {
-			transcript.WriteString("(stderr) " + text)
+			out.WriteString("(stderr) " + text)
 		}
-		fmt.Fprintf(&transcript, "(exit status %d)\n\n", result.Exit)
+		fmt.Fprintf(&out, "(exit status %d)\n\n", result.Exit)
 	}
-	testkit.Golden(t, "testdata/transcript.txt", transcript.String())
+	return out.String()
 }
 
 func TestABadInputIsNamedAndTheRestIsChecked(t *testing.T) {
