@@ -31,6 +31,7 @@ func (s *Scan) Describe() *model.Report {
 func describeSource(source *model.Source) model.SourceInfo {
 	info := model.SourceInfo{
 		Coordinates: source.Coordinates.String(), Library: source.Library, Classes: len(source.Classes), File: source.File,
+		Nested: source.Artifact != nil && source.Artifact.Parent != nil,
 	}
 	for _, embedded := range source.Embeds {
 		info.Embeds = append(info.Embeds, embedded.String())

@@ -112,6 +112,8 @@ type SourceInfo struct {
 	Declared *Location `json:"declared,omitempty"`
 	// File is the outermost file or directory on disk.
 	File string `json:"-"`
+	// Nested says that it lies inside that file.
+	Nested bool `json:"-"`
 }
 
 // Problem is an input that could not be read.

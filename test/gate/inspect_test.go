@@ -72,3 +72,25 @@ func TestInitGivesTheSameFindings(t *testing.T) {
 	expect(t, testkit.Run(t, dir), 1, "error[duplicate-class]: legacy-1.0.jar hides")
 	expect(t, testkit.Run(t, dir, "--config=", "--entry=app.Main", "-cp", testkit.ClassPath(args[2:]...)), 1, "error[duplicate-class]")
 }
+
+func TestOriginalNames(t *testing.T) {
+	dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{
+		"classes.dex":  read(t, testkit.Root(t), "internal/format/dex/testdata/sample.dex"),
+		"m.txt":        "com.acme.Screen$Part -> p.Base:\ncom.acme.Screen -> p.Sample:\ncom.acme.Widget -> q.Made:\n",
+		"shipped.log":  "java.lang.NoClassDefFoundError: Failed resolution of: Lq/Made;\n\tat p.Sample.run(SourceFile:1)",
+		"original.log": "java.lang.NoClassDefFoundError: Failed resolution of: Lcom/acme/Widget;\n\tat com.acme.Screen.run(Screen.java:1)",
+		"member.log":   "java.lang.NoSuchMethodError: No virtual method gone()V in class Lcom/acme/Screen$Part;",
+	})
+	run := func(args ...string) testkit.Result {
+		return testkit.Run(t, dir, with(args, "classes.dex", "--mapping=m.txt", "--android-api=34")...)
+	}
+	for _, name := range []string{"com.acme.Screen$Part", "com.acme.Screen.Part", "Screen$Part"} {
+		expect(t, run("which", name), 0, "com.acme.Screen$Part (shipped as p.Base) on API 34", "loads it from classes.dex")
+	}
+	expect(t, run("which", "p.Base"), 0, "p.Base on API 34", "loads it from classes.dex")
+	expect(t, run("which", "com.acme.Other"), 0, "throws ClassNotFoundException")
+	for _, trace := range []string{"shipped.log", "original.log"} {
+		expect(t, run("crash", trace, "--format=json"), 1, `"verdict": "predicted"`, `"at": "com.acme.Screen.run"`)
+	}
+	expect(t, run("crash", "member.log"), 0, "com.acme.Screen$Part comes from classes.dex")
+}

@@ -53,7 +53,8 @@ func newWhichCommand() *cobra.Command {
 		Use:   "which CLASS [flags] [INPUT...]",
 		Short: "Trace one lookup: every copy, the winner, and why",
 		Long: `Trace how each loader looks up one class, and list every copy of it.
-CLASS may have dots or slashes, and may be a simple name if that is unique.`,
+CLASS may have dots or slashes, and may be a simple name if that is unique.
+With a mapping, it may be the original name or the shipped one.`,
 		Example: `  cldoctor which org.slf4j.Logger 'lib/*'
   cldoctor which org.apache.commons.codec.binary.Base64 app.apk`,
 		Args: needs(1, -1, "a class, and then the inputs"),

@@ -44,7 +44,7 @@ func Explain(crashes []Crash, r *model.Report, deployables []*model.Deployable) 
 	causes, seen := map[int]bool{}, map[position]*Crash{}
 	diagnoses := make([]Diagnosis, len(crashes))
 	for i := range crashes {
-		c := &crashes[i]
+		c := crashes[i].retraced(deployables)
 		d := Diagnosis{Crash: *c, Meaning: meanings[c.symptom], Facts: []string{}, Verdict: Unexplained, Causes: []string{}}
 		blame := func(finding int, verdict Verdict) {
 			causes[finding], d.Verdict = true, verdict
@@ -58,7 +58,7 @@ func Explain(crashes []Crash, r *model.Report, deployables []*model.Deployable) 
 			blame(p.finding, Predicted)
 		}
 		if d.Verdict != Predicted {
-			s := c.survey(deployables)
+			s := crashes[i].survey(deployables)
 			if s.inTwoLoaders && c.symptom != missingClass && c.symptom != failedInitialiser {
 				d.Verdict = Likely
 			}

@@ -18,6 +18,8 @@ type survey struct {
 	inTwoLoaders  bool
 	// lacking says that a copy which is loaded lacks the crash's member.
 	lacking bool
+	// retraced says that the trace has original names, so that its member cannot be looked up.
+	retraced bool
 }
 
 func (c *Crash) survey(deployables []*model.Deployable) survey {
@@ -30,7 +32,7 @@ func (c *Crash) survey(deployables []*model.Deployable) survey {
 		if len(deployables) > 1 {
 			prefix = "in " + d.Name + ", "
 		}
-		for _, fact := range s.add(c, d.Newest()) {
+		for _, fact := range s.add(c, d.Newest(), d.ShippedNames(model.ClassName(c.Class))[0]) {
 			s.facts = append(s.facts, prefix+fact)
 		}
 	}
@@ -38,9 +40,8 @@ func (c *Crash) survey(deployables []*model.Deployable) survey {
 }
 
 // add asks each loader for the class, and returns a sentence for each outcome.
-func (s *survey) add(c *Crash, g *model.Graph) []string {
+func (s *survey) add(c *Crash, g *model.Graph, class model.Name) []string {
 	const listed = 3
-	class := model.ClassName(c.Class)
 	var outcomes []string
 	loaders, definers := map[string][]string{}, map[*model.Loader]bool{}
 	for _, l := range g.Loaders {
@@ -48,7 +49,10 @@ func (s *survey) add(c *Crash, g *model.Graph) []string {
 		outcome := "is not found"
 		if result.Found() {
 			s.found, definers[result.Loader] = true, true
-			outcome = "comes from " + origin(g, result) + s.memberRemark(c, g, result)
+			outcome = "comes from " + origin(g, result)
+			if s.retraced = class.Binary() != c.Class; !s.retraced {
+				outcome += s.memberRemark(c, g, result)
+			}
 		} else {
 			s.unseen = true
 		}
@@ -148,7 +152,7 @@ func (c *Crash) conclusion(s survey, verdict Verdict) []string {
 		text = "add the library that holds it"
 	case c.symptom == missingClass && s.unseen:
 		text = "move it to a loader that the code which needs it can see"
-	case !s.found, c.symptom == missingClass, c.symptom == missingMember && !s.lacking:
+	case !s.found, c.symptom == missingClass, c.symptom == missingMember && !s.lacking && !s.retraced:
 		text = elsewhere
 	case c.symptom == twoIdentities:
 		text = "the second definition comes from a loader that is not among these inputs, " +

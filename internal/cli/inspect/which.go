@@ -23,6 +23,8 @@ type result struct {
 	Platform        string `json:"platform"`
 	PlatformGuessed bool   `json:"platform_guessed,omitempty"`
 	APILevels       []int  `json:"api_levels,omitempty"`
+	// ShippedAs is the name that a shrinker gave the class, and that loaders look up.
+	ShippedAs string `json:"shipped_as,omitempty"`
 	answer
 }
 
@@ -65,26 +67,38 @@ type classCopy struct {
 }
 
 // Which traces a class, given as a person might paste it: with dots or slashes,
-// as a descriptor or a file name, or by its simple name if that is unique. It reads
-// only the class and its supertypes.
+// as a descriptor or a file name, or by its simple name if that is unique, and by its original
+// name if there is a mapping. It reads only the class and its supertypes.
 func Which(deployables []*model.Deployable, typed, loader string) *Trace {
 	class, similar := identify(deployables, typed)
 	t := &Trace{Class: class.Binary(), Results: []result{}, Similar: similar}
 	for _, d := range deployables {
-		for i, g := range d.Graphs {
-			a, level := ask(g, class, loader), g.Platform.Level()
-			if last := len(t.Results) - 1; i > 0 && reflect.DeepEqual(t.Results[last].answer, a) {
-				t.Results[last].APILevels[1] = level
-				continue
+		for _, shipped := range d.ShippedNames(class) {
+			for _, r := range results(d, shipped, loader) {
+				if shipped != class {
+					r.ShippedAs = shipped.Binary()
+				}
+				t.Results = append(t.Results, r)
 			}
-			r := result{Deployable: d.Name, Platform: model.PlatformName(g.Platform), PlatformGuessed: g.PlatformGuessed, answer: a}
-			if g.Platform.Runtime() == model.ART {
-				r.Platform, r.PlatformGuessed, r.APILevels = "android", false, []int{level, level}
-			}
-			t.Results = append(t.Results, r)
 		}
 	}
 	return t
+}
+
+func results(d *model.Deployable, class model.Name, loader string) (list []result) {
+	for _, g := range d.Graphs {
+		a, level := ask(g, class, loader), g.Platform.Level()
+		if last := len(list) - 1; last >= 0 && reflect.DeepEqual(list[last].answer, a) {
+			list[last].APILevels[1] = level
+			continue
+		}
+		r := result{Deployable: d.Name, Platform: model.PlatformName(g.Platform), PlatformGuessed: g.PlatformGuessed, answer: a}
+		if g.Platform.Runtime() == model.ART {
+			r.Platform, r.PlatformGuessed, r.APILevels = "android", false, []int{level, level}
+		}
+		list = append(list, r)
+	}
+	return list
 }
 
 func identify(deployables []*model.Deployable, typed string) (class model.Name, similar []string) {
@@ -113,6 +127,9 @@ func identify(deployables []*model.Deployable, typed string) (class model.Name, 
 
 func exists(deployables []*model.Deployable, class model.Name) bool {
 	for _, d := range deployables {
+		if d.ShippedNames(class)[0] != class {
+			return true
+		}
 		for _, g := range d.Graphs {
 			if g.Platform.Locate(class) != model.NoTier ||
 				slices.ContainsFunc(withBoot(g), func(l *model.Loader) bool { return g.Copies(l, class) != nil }) {
@@ -125,12 +142,18 @@ func exists(deployables []*model.Deployable, class model.Name) bool {
 
 func namesakes(deployables []*model.Deployable, simple string) []string {
 	var names []string
-	suffix := "/" + simple
+	suffix := "." + simple
 	for _, d := range deployables {
 		for _, l := range withBoot(d.Newest()) {
-			for class := range l.Classes() {
-				if strings.HasSuffix(class.String(), suffix) {
-					names = append(names, class.Binary())
+			for _, e := range l.Path {
+				for _, class := range e.Source.Classes {
+					name := class.Binary()
+					if a := e.Source.Artifact; a != nil {
+						name = a.Mapping.Original(name)
+					}
+					if strings.HasSuffix(name, suffix) {
+						names = append(names, name)
+					}
 				}
 			}
 		}

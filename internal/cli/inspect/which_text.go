@@ -27,6 +27,9 @@ func (t *Trace) Write(w io.Writer, problems []model.Problem, o Options) error {
 	for _, r := range t.Results {
 		p.paragraph()
 		heading, aside := t.Class, ""
+		if r.ShippedAs != "" {
+			heading += " (shipped as " + r.ShippedAs + ")"
+		}
 		if several {
 			heading += " in " + r.Deployable
 		}

@@ -28,7 +28,7 @@ func (a *annotator) usePlugin() {
 // resolvedOrigin traces a source through the dependency graph, and adds the path to its facts.
 func (a *annotator) resolvedOrigin(source string, facts *model.SourceInfo) *origin {
 	key := resolveFrom(a.workDir, facts.File)
-	if strings.Contains(source, "!/") {
+	if facts.Nested {
 		key = jarName(source)
 	}
 	entry := a.entries[key]
