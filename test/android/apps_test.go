@@ -45,7 +45,7 @@ func TestRealAppsGiveShortReports(t *testing.T) {
 // Play services in this app need a newer androidx.core than it ships.
 func TestTheErrorInARealAppIsReal(t *testing.T) {
 	const missing = "androidx.core.app.PendingIntentCompat"
-	w, path := newWorkspace(t), droid.RealApps(t).Settings
+	w, path := liveWorkspace(t), droid.RealApps(t).Settings
 	w.checkErrors([]string{path}, want{rule: "missing-class", severity: model.Error, classes: []string{missing}, says: []string{"androidx.core:core:1.9.0"}})
 	if slices.Contains(droid.DumpNames(t, path), missing) {
 		t.Errorf("dexdump finds %s", missing)

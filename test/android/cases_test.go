@@ -23,7 +23,7 @@ func classesOf(t *testing.T, library string, prefixes ...string) []cg.Entry {
 }
 
 func TestKotlinStdlibsStopTheBuild(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	jars := testkit.Maven(t, "org.jetbrains.kotlin:kotlin-stdlib:1.8.10", "org.jetbrains.kotlin:kotlin-stdlib-jdk8:1.7.10", "org.jetbrains.kotlin:kotlin-stdlib-jdk7:1.7.10")
 	w.checkErrors(append([]string{"--to-dex"}, jars...),
 		want{rule: "duplicate-class", severity: model.Error, says: []string{"exclude", "kotlin-stdlib-jdk8"}},
@@ -32,7 +32,7 @@ func TestKotlinStdlibsStopTheBuild(t *testing.T) {
 }
 
 func TestTwoProtobufsStopTheBuild(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	jars := testkit.Maven(t, "com.google.protobuf:protobuf-java:3.6.1", "com.google.protobuf:protobuf-javalite:3.19.4")
 	w.zip("client.jar", files(utility("com.acme.Client").Main(
 		cg.CallStatic("com.google.protobuf.TextFormat", "getParser", "()Lcom/google/protobuf/TextFormat$Parser;"),
@@ -43,7 +43,7 @@ func TestTwoProtobufsStopTheBuild(t *testing.T) {
 }
 
 func TestCommonsCodecMeetsTheDevicesOldCopy(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	const base32 = "org.apache.commons.codec.binary.Base32"
 	// dx cannot desugar, so this is the part of the library that Base32 needs and that has no lambdas.
 	library := classesOf(t, "commons-codec:commons-codec:1.18.0", "org.apache.commons.codec.*;", "org.apache.commons.codec.binary.")
@@ -59,7 +59,7 @@ func TestCommonsCodecMeetsTheDevicesOldCopy(t *testing.T) {
 }
 
 func TestPlatformJSONAlwaysWins(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	const object, library = "org.json.JSONObject", "org.json:json:20210307"
 	put := func(value string) []byte {
 		return w.dex(activity("com.acme.Main", cg.CallVirtual(object, "put", "(Ljava/lang/String;"+value+")Lorg/json/JSONObject;")))
@@ -75,7 +75,7 @@ func TestPlatformJSONAlwaysWins(t *testing.T) {
 }
 
 func TestShrunkCopyOfTheHostWins(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	const debug = "(Ljava/lang/String;Ljava/lang/Object;)V"
 	shrunk := cg.NewInterface("org.slf4j.Logger").Method(cg.Public|cg.Abstract, "info", "(Ljava/lang/String;)V")
 	w.zip("host.apk", apk(t, manifest{}, w.dex(activity("com.acme.Main"), shrunk)))
@@ -87,43 +87,8 @@ func TestShrunkCopyOfTheHostWins(t *testing.T) {
 	})
 }
 
-func TestOverrideResolvesDifferently(t *testing.T) {
-	w := newWorkspace(t)
-	const load = "()Lshared/Result;"
-	result := utility("shared.Result")
-	api := cg.NewInterface("host.Source").Method(cg.Public|cg.Abstract, "load", load).Method(cg.Public|cg.Abstract, "name", "()V")
-	service := cg.New("host.Service").Method(cg.Public|cg.Static, "last", load)
-	w.zip("host.apk", apk(t, manifest{min: 27}, w.dex(activity("com.acme.Main"), api, service, result)))
-	source := cg.New("plugin.Feed").Implements("host.Source").Constructor().Method(cg.Public, "load", load).Method(cg.Public, "name", "()V")
-	w.write("plugin.dex", string(w.dex(source, result)))
-	w.check("--loader-context DLC[plugin.dex];PCL[host.apk]", want{
-		rule: "delegate-last-override", severity: model.Error, failure: "LinkageError shared.Result", says: []string{"compileOnly", "two identities"},
-	})
-	w.check("--loader-context PCL[plugin.dex];PCL[host.apk]", want{rule: "parent-first-shadow", severity: model.Note})
-
-	// Unlike the JVM, ART does not compare the types of a plain call.
-	w.write("caller.dex", string(w.dex(utility("plugin.Caller").Main(cg.CallStatic("host.Service", "last", load)), result)))
-	w.check("--loader-context DLC[caller.dex];PCL[host.apk]", want{rule: "delegate-last-override", severity: model.Note})
-}
-
 func TestXMLPullBelongsToThePlatform(t *testing.T) {
-	w := newWorkspace(t)
+	w := liveWorkspace(t)
 	w.zip("app.apk", apk(t, manifest{}, w.dex(append(classesOf(t, "xpp3:xpp3:1.1.4c", "org.xmlpull."), activity("com.acme.Main"))...)))
 	w.check("app.apk", want{rule: "shadowed-core-class", severity: model.Warning, levels: "21-36", says: []string{"org.xmlpull.v1", "xpp3:xpp3", "exclude"}})
-}
-
-func TestTinkerCannotPatchItsLoader(t *testing.T) {
-	w := newWorkspace(t)
-	const loader = "com.tencent.tinker.loader.TinkerLoader"
-	classes := func(methods ...string) []byte {
-		application := cg.New("com.acme.App").Extends("android.app.Application").Constructor(cg.Print(methods[0]))
-		return w.dex(application, utility(loader, methods...), utility("com.acme.Cart", methods...))
-	}
-	w.zip("host.apk", apk(t, manifest{appAttributes: `android:name=".App"`, body: noComponents}, classes("old")))
-	w.write("patch.dex", string(classes("fixed", "old")))
-	w.write("cldoctor.toml", hosted("tinker", "patch.dex", ""))
-	w.check("",
-		want{rule: "parent-first-shadow", severity: model.Warning, classes: []string{"com.acme.App", loader}, says: []string{"never takes effect"}},
-		want{rule: "delegate-last-override", severity: model.Note, classes: []string{"com.acme.Cart"}, says: []string{"takes effect"}},
-	)
 }

@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package android
 
 import (
@@ -12,6 +10,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/internal/testkit/droid"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -88,7 +87,15 @@ type workspace struct {
 	dir string
 }
 
+// newWorkspace is for our own fixtures, on which the tools' outputs are recorded.
 func newWorkspace(t *testing.T) workspace {
+	t.Helper()
+	recording.Start(t)
+	return liveWorkspace(t)
+}
+
+// liveWorkspace is for third-party files, and needs the build tag oracle.
+func liveWorkspace(t *testing.T) workspace {
 	t.Helper()
 	t.Parallel()
 	return workspace{t, t.TempDir()}

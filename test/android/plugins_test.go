@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package android
 
 import (
@@ -112,4 +110,39 @@ func TestHostAndPluginShrunkSeparately(t *testing.T) {
 	// Built with the host's mapping applied, the names mean the same classes.
 	w.check(context+" --mapping host.apk=host.txt --mapping plugin.dex=host.txt",
 		want{rule: "parent-first-shadow", severity: model.Error, classes: []string{"com.acme.Cart", "com.acme.Tax", "lib.Util"}, omits: []string{"shrunk separately"}})
+}
+
+func TestOverrideResolvesDifferently(t *testing.T) {
+	w := newWorkspace(t)
+	const load = "()Lshared/Result;"
+	result := utility("shared.Result")
+	api := cg.NewInterface("host.Source").Method(cg.Public|cg.Abstract, "load", load).Method(cg.Public|cg.Abstract, "name", "()V")
+	service := cg.New("host.Service").Method(cg.Public|cg.Static, "last", load)
+	w.zip("host.apk", apk(t, manifest{min: 27}, w.dex(activity("com.acme.Main"), api, service, result)))
+	source := cg.New("plugin.Feed").Implements("host.Source").Constructor().Method(cg.Public, "load", load).Method(cg.Public, "name", "()V")
+	w.write("plugin.dex", string(w.dex(source, result)))
+	w.check("--loader-context DLC[plugin.dex];PCL[host.apk]", want{
+		rule: "delegate-last-override", severity: model.Error, failure: "LinkageError shared.Result", says: []string{"compileOnly", "two identities"},
+	})
+	w.check("--loader-context PCL[plugin.dex];PCL[host.apk]", want{rule: "parent-first-shadow", severity: model.Note})
+
+	// Unlike the JVM, ART does not compare the types of a plain call.
+	w.write("caller.dex", string(w.dex(utility("plugin.Caller").Main(cg.CallStatic("host.Service", "last", load)), result)))
+	w.check("--loader-context DLC[caller.dex];PCL[host.apk]", want{rule: "delegate-last-override", severity: model.Note})
+}
+
+func TestTinkerCannotPatchItsLoader(t *testing.T) {
+	w := newWorkspace(t)
+	const loader = "com.tencent.tinker.loader.TinkerLoader"
+	classes := func(methods ...string) []byte {
+		application := cg.New("com.acme.App").Extends("android.app.Application").Constructor(cg.Print(methods[0]))
+		return w.dex(application, utility(loader, methods...), utility("com.acme.Cart", methods...))
+	}
+	w.zip("host.apk", apk(t, manifest{appAttributes: `android:name=".App"`, body: noComponents}, classes("old")))
+	w.write("patch.dex", string(classes("fixed", "old")))
+	w.write("cldoctor.toml", hosted("tinker", "patch.dex", ""))
+	w.check("",
+		want{rule: "parent-first-shadow", severity: model.Warning, classes: []string{"com.acme.App", loader}, says: []string{"never takes effect"}},
+		want{rule: "delegate-last-override", severity: model.Note, classes: []string{"com.acme.Cart"}, says: []string{"takes effect"}},
+	)
 }

@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package jvm
 
 import (
@@ -10,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 )
 
 // lookup is a loader asked for a class.
@@ -36,7 +35,8 @@ func TestRandomLoaderGraphs(t *testing.T) {
 		seen := map[string]int{}
 		for i, g := range graphs {
 			t.Run(fmt.Sprint("graph", i), func(t *testing.T) {
-				if i%25 == 0 && g.loaders[0].kind == "app" {
+				// The order in which a file system lists jars cannot be recorded.
+				if recording.Live && i%25 == 0 && g.loaders[0].kind == "app" {
 					answers[i].addFromLauncher(t, java, g)
 				}
 				g.writeConfig(t, java.Release)
@@ -69,7 +69,7 @@ func (l lookups) addFromLauncher(t *testing.T, java testkit.Java, g graph) {
 	launched.loaders[0].kind = "launcher"
 	var q questions
 	l.add(&q, launched, g.names)
-	q.ask(t, java, classPath...)
+	q.launch(t, java, classPath...)
 }
 
 func compareRows(t *testing.T, g graph, answers lookups, seen map[string]int) {

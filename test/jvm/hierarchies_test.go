@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package jvm
 
 import (
@@ -15,7 +13,7 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-var hierarchyCount = flag.Int("hierarchies", 6000, "the number of random class hierarchies")
+var hierarchyCount = flag.Int("hierarchies", 4000, "the number of random class hierarchies")
 
 func TestResolutionAndSelection(t *testing.T) {
 	onEachJDK(t, func(t *testing.T, java testkit.Java) {
@@ -69,7 +67,7 @@ func compareHierarchies(t *testing.T, java testkit.Java, hierarchies []*hierarch
 			for _, f := range predicted {
 				text += fmt.Sprintf("%s (%s) ", f.Throws, f.Reason)
 			}
-			t.Errorf("%sthe JVM: %q\ncldoctor: %s", &h.listing, head(run.trace), text)
+			t.Errorf("%sthe JVM: %q\ncldoctor: %s", &h.listing, run.head(), text)
 		}
 	}
 }

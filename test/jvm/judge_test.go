@@ -1,13 +1,14 @@
-//go:build oracle || field
-
 package jvm
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -20,6 +21,8 @@ type trial struct {
 	stated *string
 	// curable says that a failure must come with a verified fix.
 	curable bool
+	// conceivable are fixes that the JVM tries too, so that its recording outlasts a change of advice.
+	conceivable []model.Finding
 
 	runs   []*answer // one for each order of its jars
 	report *model.Report
@@ -47,6 +50,9 @@ func judge(t *testing.T, java testkit.Java, trials []*trial) int {
 	var before, after questions
 	for _, trial := range trials {
 		trial.runs = before.run(trial.orders(t))
+		for _, finding := range trial.conceivable {
+			before.run(trial.fixed(t, finding))
+		}
 	}
 	before.ask(t, java)
 
@@ -78,17 +84,19 @@ func (r *trial) checkStatedOutcome(t *testing.T) {
 }
 
 func (r *trial) checkPrediction(t *testing.T) {
-	var exit int
-	r.report, exit = testkit.Check(t, r.dir, "--no-cache")
+	report, err := cldoctor.Check(t.Context(), cldoctor.Options{Config: filepath.Join(r.dir, "cldoctor.toml")})
+	if r.report = report; err != nil {
+		t.Fatal(err)
+	}
 	if !r.report.Complete {
 		t.Fatalf("in %s the scan is incomplete: %+v", r.dir, r.report.Problems)
 	}
-	if firstThrown(r.runs) == nil && exit != 0 {
-		t.Errorf("in %s the JVM runs clean, and cldoctor exits %d:\n%s", r.dir, exit, summary(r.report))
+	if firstThrown(r.runs) == nil && r.report.Fails(model.Error) {
+		t.Errorf("in %s the JVM runs clean, and cldoctor has an error:\n%s", r.dir, summary(r.report))
 	}
 	for _, run := range r.runs {
 		if run.throws != "" && !predicts(r.report, run) {
-			t.Errorf("in %s the JVM throws\n%s\nand cldoctor has no such error:\n%s", r.dir, head(run.trace), summary(r.report))
+			t.Errorf("in %s the JVM throws\n%s\nand cldoctor has no such error:\n%s", r.dir, run.head(), summary(r.report))
 		}
 	}
 }
@@ -122,14 +130,14 @@ func (r *trial) checkCures(t *testing.T) {
 		others := &model.Report{Findings: slices.DeleteFunc(slices.Clone(r.report.Findings),
 			func(f model.Finding) bool { return f.Fingerprint == c.finding.Fingerprint })}
 		if run := firstThrown(c.runs); run != nil && (firstThrown(r.runs) == nil || !predicts(others, run)) {
-			t.Errorf("%s: in %s, after the verified fix %+v, the JVM throws\n%s", r.title, r.dir, *c.finding.Fix, head(run.trace))
+			t.Errorf("%s: in %s, after the verified fix %+v, the JVM throws\n%s", r.title, r.dir, *c.finding.Fix, run.head())
 		}
 	}
 }
 
-// head is the start of a stack trace.
-func head(trace string) string {
-	lines := strings.SplitN(trace, "\n", 3)
+// head is the start of the stack trace, or as much as is recorded of it.
+func (a *answer) head() string {
+	lines := strings.SplitN(cmp.Or(a.trace, a.throws), "\n", 3)
 	return strings.Join(lines[:min(2, len(lines))], "\n")
 }
 

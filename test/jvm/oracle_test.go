@@ -1,24 +1,47 @@
-//go:build oracle || field
-
 package jvm
 
 import (
+	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 )
 
-// onEachJDK runs a test on the releases that the build tags select.
+// recordedRelease is the JDK whose answers are kept.
+const recordedRelease = 17
+
+// onEachJDK runs a test on the releases that the build tags select; without a tag, on the recording.
 func onEachJDK(t *testing.T, test func(*testing.T, testkit.Java)) {
 	t.Helper()
+	t.Parallel()
 	for _, release := range releases {
-		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) { test(t, testkit.JDK(t, release)) })
+		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) {
+			if release == recordedRelease && hasUsualFixtures() {
+				recording.Start(t)
+			}
+			java := testkit.Java{Release: release}
+			if recording.Live {
+				java = testkit.JDK(t, release)
+			}
+			test(t, java)
+		})
 	}
+}
+
+func hasUsualFixtures() bool {
+	usual := true
+	flag.Visit(func(f *flag.Flag) {
+		usual = usual && !slices.Contains([]string{"seed", "programs", "hierarchies"}, f.Name)
+	})
+	return usual
 }
 
 // releases is filled in by the files of each build tag.
@@ -46,21 +69,30 @@ func oracleClasses(t *testing.T, java testkit.Java) string {
 type answer struct {
 	throws            string
 	definedBy, source string
-	trace             string
+	// trace is not recorded.
+	trace string
 }
 
 // questions collects work for one run of Oracle.java. The answers are empty until ask.
 type questions struct {
+	sessions []*session
+	answers  []*answer
+}
+
+// session is the questions to one set of loaders, whose files are in dir.
+type session struct {
+	dir     string
 	script  strings.Builder
 	answers []*answer
 }
 
 func (q *questions) command(fields ...string) {
-	q.script.WriteString(strings.Join(fields, "\t") + "\n")
+	q.sessions[len(q.sessions)-1].script.WriteString(strings.Join(fields, "\t") + "\n")
 }
 
 // deploy replaces the loaders with fresh ones. The deployment has no wildcard.
 func (q *questions) deploy(d deployment) {
+	q.sessions = append(q.sessions, &session{dir: d.dir})
 	q.command("reset")
 	for _, l := range d.loaders {
 		path := make([]string, len(l.path))
@@ -73,8 +105,9 @@ func (q *questions) deploy(d deployment) {
 
 func (q *questions) question(fields ...string) *answer {
 	q.command(fields...)
-	q.answers = append(q.answers, &answer{})
-	return q.answers[len(q.answers)-1]
+	a, s := &answer{}, q.sessions[len(q.sessions)-1]
+	q.answers, s.answers = append(q.answers, a), append(s.answers, a)
+	return a
 }
 
 func (q *questions) load(loader, class string) *answer { return q.question("load", loader, class) }
@@ -89,10 +122,60 @@ func (q *questions) run(deployments []deployment) []*answer {
 	return answers
 }
 
-// ask runs the JVM. The class path is for a loader of the kind "launcher".
-func (q *questions) ask(t *testing.T, java testkit.Java, classPath ...string) {
+// ask fills in the answers, from the JVM or from its recording.
+func (q *questions) ask(t *testing.T, java testkit.Java) {
 	t.Helper()
-	dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{"questions": q.script.String()})
+	if !recording.Started(t) && recording.Live {
+		q.launch(t, java)
+		return
+	}
+	const placeholder = "$DIR"
+	launch, files := sync.OnceFunc(func() { q.launch(t, java) }), map[string]string{}
+	for _, s := range q.sessions {
+		if files[s.dir] == "" {
+			files[s.dir] = contentOf(t, s.dir)
+		}
+		script := strings.NewReplacer(s.dir, placeholder, string(os.PathSeparator), "/", string(os.PathListSeparator), ":").Replace(s.script.String())
+		lines := recording.Output(t, recording.Key("java", files[s.dir], script), func() (lines []byte) {
+			launch()
+			for _, a := range s.answers {
+				lines = fmt.Appendf(lines, "%s\t%s\t%s\n", a.throws, a.definedBy, filepath.ToSlash(strings.Replace(a.source, s.dir, placeholder, 1)))
+			}
+			return lines
+		})
+		for i, line := range slices.Collect(strings.Lines(string(lines))) {
+			a, fields := s.answers[i], strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+			a.throws, a.definedBy, a.source = fields[0], fields[1], strings.Replace(filepath.FromSlash(fields[2]), placeholder, s.dir, 1)
+		}
+	}
+}
+
+// contentOf stands for the files that the JVM may read in a directory.
+func contentOf(t *testing.T, dir string) string {
+	t.Helper()
+	var listing strings.Builder
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name == "cldoctor.toml" {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		fmt.Fprintln(&listing, name, recording.Content(data))
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listing.String()
+}
+
+// launch runs the JVM. The class path is for a loader of the kind "launcher".
+func (q *questions) launch(t *testing.T, java testkit.Java, classPath ...string) {
+	t.Helper()
+	var script strings.Builder
+	for _, s := range q.sessions {
+		script.WriteString(s.script.String())
+	}
+	dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{"questions": script.String()})
 	args := []string{"-cp", testkit.ClassPath(append(classPath, oracleClasses(t, java))...), "Oracle", "questions", "answers"}
 	if java.Release > 8 {
 		args = append([]string{"--add-opens=java.base/jdk.internal.loader=ALL-UNNAMED"}, args...)

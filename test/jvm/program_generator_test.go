@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package jvm
 
 import (
@@ -11,10 +9,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // program is a scenario, reached by a route, in an arrangement.
@@ -58,6 +59,18 @@ func randomPrograms(scenarios []scenario, count int, seed uint64) []program {
 		programs[i] = p
 	}
 	return programs
+}
+
+// conceivableFixes are the single changes to a program that has both versions of the library.
+func (p program) conceivableFixes() (findings []model.Finding) {
+	loaders := p.arrangement.loaders
+	if !slices.ContainsFunc(loaders, func(l loader) bool { return slices.Contains(l.path, oldJar) || slices.Contains(l.path, "lib/*") }) {
+		return nil
+	}
+	for _, jar := range []string{oldJar, newJar} {
+		findings = append(findings, model.Finding{Fix: &model.Fix{Action: model.Remove, Source: jar}}, model.Finding{Fix: &model.Fix{Action: model.MoveFirst, Source: jar}})
+	}
+	return append(findings, model.Finding{Loader: loaders[len(loaders)-1].name, Fix: &model.Fix{Action: model.ParentFirst, Packages: []string{p.root + ".lib."}}})
 }
 
 func (p program) allParts() []part {
@@ -123,9 +136,9 @@ func buildPrograms(t *testing.T, java testkit.Java, root string, programs []prog
 	if java.Release > 8 {
 		options = append(options, "--add-exports=java.base/sun.security.util=ALL-UNNAMED", "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED")
 	}
-	classes := map[bool]string{}
+	classes := map[bool]func() string{}
 	for isNew := range sources {
-		classes[isNew] = java.Compile(t, t.TempDir(), sources[isNew], options...)
+		classes[isNew] = sync.OnceValue(func() string { return java.Compile(t, t.TempDir(), sources[isNew], options...) })
 	}
 
 	deployments := make([]deployment, len(programs))
@@ -136,27 +149,34 @@ func buildPrograms(t *testing.T, java testkit.Java, root string, programs []prog
 	return deployments
 }
 
-func (p program) writeJars(t *testing.T, dir string, classes map[bool]string) {
+func (p program) writeJars(t *testing.T, dir string, classes map[bool]func() string) {
 	t.Helper()
-	jars := map[string][]cg.Entry{}
+	jars := map[string][]part{}
 	var listing strings.Builder
 	for _, item := range p.allParts() {
 		fmt.Fprintln(&listing, item.role, item.name, item.text)
 		for _, jar := range roles[item.role].jars {
-			if item.name != "" {
-				jars[jar] = append(jars[jar], cg.Text(item.name, item.text+"\n"))
-			} else {
-				jars[jar] = append(jars[jar], classFiles(t, classes[jar == newJar], p.stem(item))...)
-			}
+			jars[jar] = append(jars[jar], item)
 		}
 	}
-	for name, entries := range jars {
-		cg.WriteJar(t, filepath.Join(dir, name), entries...)
+	for name, parts := range jars {
+		data := recording.Output(t, recording.Key("javac", p.root, listing.String())+"/"+name, func() []byte {
+			var entries []cg.Entry
+			for _, item := range parts {
+				if item.name != "" {
+					entries = append(entries, cg.File{Name: item.name, Data: []byte(item.text + "\n"), Stored: true})
+				} else {
+					entries = append(entries, classFiles(t, classes[name == newJar](), p.stem(item))...)
+				}
+			}
+			return cg.Jar(entries...)
+		})
+		cg.WriteDir(t, dir, cg.File{Name: name, Data: data})
 	}
 	cg.WriteDir(t, dir, cg.Text("source.txt", listing.String()))
 }
 
-// classFiles returns a compiled class with those nested in it.
+// classFiles returns a compiled class with those nested in it. They are stored, so that a recording compresses well.
 func classFiles(t *testing.T, dir, stem string) []cg.Entry {
 	t.Helper()
 	nested, err := filepath.Glob(filepath.Join(dir, stem+"$*.class"))
@@ -169,7 +189,7 @@ func classFiles(t *testing.T, dir, stem string) []cg.Entry {
 		if err != nil {
 			t.Fatal(err)
 		}
-		entries = append(entries, cg.File{Name: filepath.ToSlash(path[len(dir)+1:]), Data: data})
+		entries = append(entries, cg.File{Name: filepath.ToSlash(path[len(dir)+1:]), Data: data, Stored: true})
 	}
 	return entries
 }

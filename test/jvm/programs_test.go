@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package jvm
 
 import (
@@ -20,7 +18,7 @@ func TestProgramsAgainstAnotherVersion(t *testing.T) {
 		var trials []*trial
 		for i, d := range buildPrograms(t, java, workDir(t), programs) {
 			p := &programs[i]
-			trials = append(trials, &trial{deployment: d, title: p.title(), curable: p.arrangement.curable})
+			trials = append(trials, &trial{deployment: d, title: p.title(), curable: p.arrangement.curable, conceivable: p.conceivableFixes()})
 			if p.plain {
 				trials[i].stated = &p.throws
 			}

@@ -55,7 +55,7 @@ func checkWinners(t *testing.T, java testkit.Java, report *model.Report, jars []
 	var q questions
 	answers := lookups{}
 	answers.add(&q, deployment{loaders: []loader{{name: "app", kind: "launcher"}}}, slices.Sorted(maps.Keys(winners)))
-	q.ask(t, java, jars...)
+	q.launch(t, java, jars...)
 	for key, outcomes := range answers {
 		if got := outcomes[0]; got.source != winners[key.class] && got.definedBy != winners[key.class] {
 			t.Errorf("%s: cldoctor says %s, and the JVM %+v", key.class, winners[key.class], *got)

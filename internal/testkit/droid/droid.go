@@ -1,10 +1,12 @@
 // Package droid builds Android fixtures with real tools: dx, smali and aapt2.
-// It also asks dexdump, which shares ART's dex opener, what a file holds.
+// It also asks dexdump, which shares ART's dex opener, what a file holds. A test
+// that has started a recording needs none of them.
 package droid
 
 import (
 	"archive/zip"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 	"github.com/cldoctor/cldoctor/internal/text/atomicfile"
 )
 
@@ -28,7 +31,9 @@ const (
 // Dex compiles classes into a dex file of version 035.
 func Dex(t testing.TB, classes ...cg.Entry) []byte {
 	t.Helper()
-	return DexJars(t, 21, cg.WriteJar(t, filepath.Join(t.TempDir(), "in.jar"), classes...))
+	return recording.Output(t, recording.Key("dx", dx, recording.Content(cg.Jar(classes...))), func() []byte {
+		return DexJars(t, 21, cg.WriteJar(t, filepath.Join(t.TempDir(), "in.jar"), classes...))
+	})
 }
 
 // DexJars compiles jars for a minSdk, which decides the dex version. dx does not desugar.
@@ -71,6 +76,11 @@ func keptPath(t testing.TB, options, jars []string) string {
 // Smali assembles classes for an API level, which decides the dex version.
 func Smali(t testing.TB, level int, classes ...string) []byte {
 	t.Helper()
+	return recording.Output(t, recording.Key("smali", level, classes), func() []byte { return assemble(t, level, classes) })
+}
+
+func assemble(t testing.TB, level int, classes []string) []byte {
+	t.Helper()
 	files := map[string]string{}
 	for i, text := range classes {
 		files[fmt.Sprintf("%d.smali", i)] = text
@@ -102,9 +112,11 @@ func ProtoManifest(t testing.TB, text string) []byte {
 
 func link(t testing.TB, text string, options ...string) []byte {
 	t.Helper()
-	dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{"AndroidManifest.xml": text})
-	testkit.Tool(t, dir, "aapt2", append([]string{"link", "-I", framework, "--manifest", "AndroidManifest.xml", "-o", "out.apk"}, options...)...)
-	return Entries(t, filepath.Join(dir, "out.apk"), func(name string) bool { return name == "AndroidManifest.xml" })[0].File().Data
+	return recording.Output(t, recording.Key("aapt2", text, options), func() []byte {
+		dir := testkit.WriteFiles(t, t.TempDir(), map[string]string{"AndroidManifest.xml": text})
+		testkit.Tool(t, dir, "aapt2", append([]string{"link", "-I", framework, "--manifest", "AndroidManifest.xml", "-o", "out.apk"}, options...)...)
+		return Entries(t, filepath.Join(dir, "out.apk"), func(name string) bool { return name == "AndroidManifest.xml" })[0].File().Data
+	})
 }
 
 // Entries returns the wanted files of a zip.
@@ -148,6 +160,22 @@ type Dumped struct {
 
 // Dump returns the classes that ART's opener finds in a dex file or an APK, in its order.
 func Dump(t testing.TB, path string) []Dumped {
+	t.Helper()
+	listed := recording.Output(t, recording.Key("dexdump", recording.Content(read(t, path))), func() []byte {
+		data, err := json.Marshal(dump(t, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	})
+	var classes []Dumped
+	if err := json.Unmarshal(listed, &classes); err != nil {
+		t.Fatal(err)
+	}
+	return classes
+}
+
+func dump(t testing.TB, path string) []Dumped {
 	t.Helper()
 	var classes []Dumped
 	var member string
