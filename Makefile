@@ -14,7 +14,7 @@ ACTIONLINT := $(CACHE)/tools/github.com/rhysd/actionlint/cmd/actionlint@v1.7.12/
 # $(call tracked,PATTERN...) lists the files of the checkout that git does not ignore.
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(foreach pattern,$(1),'$(pattern)')))
 
-.PHONY: build test cover field fuzz golden lint test-tools lint-go lint-shell lint-actions
+.PHONY: build test cover record field fuzz golden lint test-tools lint-go lint-shell lint-actions
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/cldoctor
@@ -33,6 +33,10 @@ field: test-tools
 # go tool cover -html=bin/cover.out shows the lines.
 cover:
 	scripts/cover.sh bin/cover.out
+
+# Rewrites what the Go-only tests replay of the real tools. ONLY=test/jvm limits it to one package.
+record: test-tools
+	scripts/record.sh $(ONLY)
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)

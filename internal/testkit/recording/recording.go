@@ -7,7 +7,9 @@ package recording
 
 import (
 	"bytes"
+	"errors"
 	"flag"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -39,7 +41,7 @@ func Start(t *testing.T) {
 	name := strings.ReplaceAll(t.Name(), "/", "-") + ".tar.gz"
 	tape := &tape{path: filepath.Join("testdata", "recordings", name), used: map[string][]byte{}}
 	var err error
-	if tape.recorded, err = read(tape.path); err != nil && !isRecording() {
+	if tape.recorded, err = read(tape.path); err != nil && !errors.Is(err, fs.ErrNotExist) && !isRecording() {
 		t.Fatalf("%v; %s", err, advice)
 	}
 	tapes.Store(t.Name(), tape)
