@@ -13,6 +13,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/cldoctor/cldoctor/internal/format/tomlline"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 )
 
@@ -121,7 +122,7 @@ func (f *file) decode(text string, c *Config) error {
 		}
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
-	f.lines = scanLines(text)
+	f.lines = tomlline.Scan(text)
 	if version, ok := tree["version"].(int64); ok && (version < 1 || version > Version) {
 		f.failf(at("version"), "this cldoctor reads format version %d, not %d", Version, version)
 		return f.err()

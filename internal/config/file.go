@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/cldoctor/cldoctor/internal/format/tomlline"
 )
 
 // key locates a value in a file, by table keys and array indexes.
@@ -24,12 +26,10 @@ func (k key) and(parts ...any) key {
 	return longer
 }
 
-func (k key) id() string { return strings.Join(k, "\x00") }
-
 // file collects the faults of a project's config.
 type file struct {
 	name   string
-	lines  map[string]int
+	lines  tomlline.Lines
 	faults []fault
 }
 
@@ -41,14 +41,14 @@ type fault struct {
 // line returns the line of a key, or of the nearest table around it.
 func (f *file) line(k key) int {
 	for ; len(k) > 0; k = k[:len(k)-1] {
-		if line, found := f.lines[k.id()]; found {
+		if line := f.lines.Of(k...); line > 0 {
 			return line
 		}
 	}
 	return 1
 }
 
-func (f *file) has(k key) bool { return f.lines[k.id()] != 0 }
+func (f *file) has(k key) bool { return f.lines.Of(k...) != 0 }
 
 func (f *file) fail(k key, err error) { f.faults = append(f.faults, fault{f.line(k), err.Error()}) }
 

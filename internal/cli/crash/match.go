@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -79,10 +80,8 @@ func count(conditions ...bool) int {
 
 // nameOf cuts the descriptor off a member.
 func nameOf(member string) string {
-	if end := strings.IndexAny(member, "(:"); end >= 0 {
-		return member[:end]
-	}
-	return member
+	name, _ := r8map.SplitMember(member)
+	return name
 }
 
 // classOf returns the class of a frame, or the package of a class.

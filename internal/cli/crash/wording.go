@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 )
 
 // symptom is what a throwable says about a class, whatever its wording.
@@ -213,21 +215,8 @@ func withDescriptors(message string) string {
 		match := pattern.FindStringSubmatch(method)
 		var parameters strings.Builder
 		for parameter := range strings.FieldsFuncSeq(match[3], func(r rune) bool { return r == ',' || r == ' ' }) {
-			parameters.WriteString(typeDescriptor(parameter))
+			parameters.WriteString(r8map.TypeDescriptor(parameter))
 		}
-		return match[2] + "(" + parameters.String() + ")" + typeDescriptor(match[1]) + match[4]
+		return match[2] + "(" + parameters.String() + ")" + r8map.TypeDescriptor(match[1]) + match[4]
 	})
-}
-
-var primitives = map[string]string{
-	"byte": "B", "char": "C", "double": "D", "float": "F", "int": "I", "long": "J", "short": "S", "void": "V", "boolean": "Z",
-}
-
-func typeDescriptor(name string) string {
-	element := strings.TrimRight(name, "[]")
-	dimensions := strings.Repeat("[", strings.Count(name, "["))
-	if primitive, is := primitives[element]; is {
-		return dimensions + primitive
-	}
-	return dimensions + "L" + strings.ReplaceAll(element, ".", "/") + ";"
 }

@@ -142,7 +142,7 @@ func askers(g *model.Graph, only string) []*model.Loader {
 func inputClasses(g *model.Graph) []model.Name {
 	var classes []model.Name
 	defects := slices.Clone(g.Defects)
-	for _, l := range withBoot(g) {
+	for _, l := range g.AllLoaders() {
 		for _, e := range l.Path {
 			if e.Source.File != "" {
 				classes, defects = append(classes, e.Source.Classes...), append(defects, e.Source.Defects...)
@@ -158,10 +158,3 @@ func inputClasses(g *model.Graph) []model.Name {
 
 // byBinaryName can compare the names as they are, since '/' follows '.' directly.
 func byBinaryName(a, b model.Name) int { return strings.Compare(a.String(), b.String()) }
-
-func withBoot(g *model.Graph) []*model.Loader {
-	if g.Boot == nil {
-		return g.Loaders
-	}
-	return append([]*model.Loader{g.Boot}, g.Loaders...)
-}

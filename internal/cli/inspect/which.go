@@ -132,7 +132,7 @@ func exists(deployables []*model.Deployable, class model.Name) bool {
 		}
 		for _, g := range d.Graphs {
 			if g.Platform.Locate(class) != model.NoTier ||
-				slices.ContainsFunc(withBoot(g), func(l *model.Loader) bool { return g.Copies(l, class) != nil }) {
+				slices.ContainsFunc(g.AllLoaders(), func(l *model.Loader) bool { return g.Copies(l, class) != nil }) {
 				return true
 			}
 		}
@@ -144,7 +144,7 @@ func namesakes(deployables []*model.Deployable, simple string) []string {
 	var names []string
 	suffix := "." + simple
 	for _, d := range deployables {
-		for _, l := range withBoot(d.Newest()) {
+		for _, l := range d.Newest().AllLoaders() {
 			for _, e := range l.Path {
 				for _, class := range e.Source.Classes {
 					name := class.Binary()
@@ -201,7 +201,7 @@ func copiesOf(g *model.Graph, class model.Name) []classCopy {
 		pkg, _ := g.Platform.Package(class.Package())
 		copies = append(copies, classCopy{Loader: model.PlatformSource, Source: model.PlatformSource, Module: pkg.Module, State: stateHidden})
 	}
-	for _, l := range withBoot(g) {
+	for _, l := range g.AllLoaders() {
 		for _, c := range g.Copies(l, class) {
 			copies = append(copies, classCopy{Loader: l.Name, Source: c.Source.Name, State: stateHidden, copy: c})
 		}

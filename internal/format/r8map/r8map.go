@@ -83,7 +83,7 @@ var descriptorClass = regexp.MustCompile(`L[^;]+;`)
 
 func (m *Mapping) originalDescriptor(descriptor string) string {
 	return descriptorClass.ReplaceAllStringFunc(descriptor, func(class string) string {
-		return typeDescriptor(m.Original(strings.ReplaceAll(class[1:len(class)-1], "/", ".")))
+		return TypeDescriptor(m.Original(strings.ReplaceAll(class[1:len(class)-1], "/", ".")))
 	})
 }
 
@@ -156,11 +156,11 @@ func newMappedMember(match []string) mappedMember {
 	if isMethod {
 		member.descriptor = "("
 		for _, parameter := range strings.FieldsFunc(parameters, func(r rune) bool { return r == ',' || r == ' ' }) {
-			member.descriptor += typeDescriptor(parameter)
+			member.descriptor += TypeDescriptor(parameter)
 		}
 		member.descriptor += ")"
 	}
-	member.descriptor += typeDescriptor(result)
+	member.descriptor += TypeDescriptor(result)
 	return member
 }
 
@@ -168,8 +168,8 @@ var primitives = map[string]string{
 	"void": "V", "boolean": "Z", "byte": "B", "char": "C", "short": "S", "int": "I", "long": "J", "float": "F", "double": "D",
 }
 
-// typeDescriptor turns int[] into [I.
-func typeDescriptor(javaType string) string {
+// TypeDescriptor turns int[] into [I.
+func TypeDescriptor(javaType string) string {
 	element := strings.TrimRight(javaType, "[]")
 	descriptor, isPrimitive := primitives[element]
 	if !isPrimitive {

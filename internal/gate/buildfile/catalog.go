@@ -2,34 +2,13 @@ package buildfile
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/BurntSushi/toml"
-)
 
-// libraryLines yields each line that may start an entry of a catalog's
-// libraries, with its alias. The TOML library gives values, but not their lines.
-func libraryLines(doc *document) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		table := ""
-		for i := range doc.lineStarts {
-			key, _, _ := strings.Cut(doc.line(i+1), "=")
-			key = strings.TrimSpace(key)
-			wanted := table == "libraries"
-			if strings.HasPrefix(key, "[") {
-				header, _, _ := strings.Cut(key, "]")
-				table = strings.Trim(header, "[ \t")
-				key, wanted = strings.CutPrefix(table, "libraries.")
-			}
-			if wanted && !yield(i+1, catalogAlias(key)) {
-				return
-			}
-		}
-	}
-}
+	"github.com/cldoctor/cldoctor/internal/format/tomlline"
+)
 
 // parseCatalog returns the libraries of a Gradle version catalog in file order,
 // and adds them and its bundles to accessors under the catalog's name.
@@ -43,10 +22,13 @@ func parseCatalog(doc *document, name string, accessors map[string][]declaration
 		return nil
 	}
 	var libraries []declaration
-	for number, alias := range libraryLines(doc) {
+	lines := tomlline.Scan(doc.text)
+	line := func(alias string) int { return lines.Of("libraries", alias) }
+	inFileOrder := func(a, b string) int { return cmp.Or(line(a)-line(b), cmp.Compare(a, b)) }
+	for _, alias := range slices.SortedFunc(maps.Keys(catalog.Libraries), inFileOrder) {
 		c := catalogCoordinates(catalog.Libraries[alias], catalog.Versions)
-		if key := accessorKey(name + "." + alias); c.Artifact != "" && accessors[key] == nil {
-			d := declaration{Coordinates: c, strength: managed, at: doc.wholeLine(number)}
+		if key := accessorKey(name + "." + alias); c.Artifact != "" && line(alias) > 0 && accessors[key] == nil {
+			d := declaration{Coordinates: c, strength: managed, at: doc.wholeLine(line(alias))}
 			libraries, accessors[key] = append(libraries, d), []declaration{d}
 		}
 	}
@@ -60,16 +42,6 @@ func parseCatalog(doc *document, name string, accessors map[string][]declaration
 		accessors[accessorKey(name+".bundles."+bundle)] = members
 	}
 	return libraries
-}
-
-// catalogAlias returns the first part of a key, which may be quoted or dotted.
-func catalogAlias(key string) string {
-	if strings.HasPrefix(key, `"`) || strings.HasPrefix(key, "'") {
-		alias, _ := scanString(key)
-		return alias
-	}
-	alias, _, _ := strings.Cut(key, ".")
-	return alias
 }
 
 func catalogCoordinates(entry any, versions map[string]any) Coordinates {

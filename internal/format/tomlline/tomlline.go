@@ -1,14 +1,26 @@
-package config
+// Package tomlline finds the line of each key and array item of a TOML text.
+// The TOML library gives values, and no position that a caller can use.
+package tomlline
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
 
-// scanLines maps each key and array item of a valid TOML text to its line. The
-// TOML library keeps no position for either inside an array of tables.
-func scanLines(text string) map[string]int {
-	s := &lineScanner{rest: text, line: 1, lines: map[string]int{}, tables: map[string]int{}}
+// Lines knows where each key first stands.
+type Lines map[key]int
+
+// Of returns the line of a key, in which an array item is its index; zero if there is none.
+func (l Lines) Of(parts ...string) int { return l[key("\x00"+strings.Join(parts, "\x00"))] }
+
+type key string
+
+func (k key) and(part any) key { return k + key("\x00"+fmt.Sprint(part)) }
+
+// Scan reads a text that is valid TOML.
+func Scan(text string) Lines {
+	s := &lineScanner{rest: text, line: 1, lines: Lines{}, tables: map[key]int{}}
 	var table key
 	for s.skipBlank(); s.rest != ""; s.skipBlank() {
 		if s.rest[0] == '[' {
@@ -23,8 +35,8 @@ func scanLines(text string) map[string]int {
 type lineScanner struct {
 	rest   string
 	line   int
-	lines  map[string]int
-	tables map[string]int // how many tables each array of tables has so far
+	lines  Lines
+	tables map[key]int // how many tables each array of tables has so far
 }
 
 func (s *lineScanner) advance(n int) string {
@@ -62,8 +74,8 @@ func (s *lineScanner) skipBlank() {
 }
 
 func (s *lineScanner) note(k key) key {
-	if _, seen := s.lines[k.id()]; !seen {
-		s.lines[k.id()] = s.line
+	if _, seen := s.lines[k]; !seen {
+		s.lines[k] = s.line
 	}
 	return k
 }
@@ -76,9 +88,9 @@ func (s *lineScanner) header() key {
 	for i, part := range parts {
 		table = s.note(table.and(part))
 		if isArray && i == len(parts)-1 {
-			s.tables[table.id()]++
+			s.tables[table]++
 		}
-		if count := s.tables[table.id()]; count > 0 {
+		if count := s.tables[table]; count > 0 {
 			table = s.note(table.and(count - 1))
 		}
 	}
