@@ -1,10 +1,11 @@
 package cldoctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
-	"github.com/cldoctor/cldoctor/internal/deploy/jvm"
+	"github.com/cldoctor/cldoctor/internal/deploy"
 )
 
 // ConfigFile returns a commented cldoctor.toml, to be kept in dir, with which
@@ -20,7 +21,8 @@ func (s *Scan) ConfigFile(ctx context.Context, dir string) (string, error) {
 	}
 	request := s.request()
 	request.LookupsOnly = true
-	return jvm.Scaffold(ctx, request, dir)
+	text, err := deploy.Scaffold(request, dir)
+	return text, cmp.Or(ctx.Err(), err)
 }
 
 // CheckConfig returns what is wrong with a cldoctor.toml, without opening the inputs that it names.

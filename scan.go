@@ -5,9 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/internal/deploy/jvm"
+	"github.com/cldoctor/cldoctor/internal/deploy"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
@@ -40,7 +41,7 @@ func Open(ctx context.Context, options Options) (*Scan, error) {
 		Progress: func(done, total int) { s.progress(Reading, done, total) },
 	})
 	var err error
-	s.Deployables, s.problems, err = jvm.Build(ctx, s.request())
+	s.Deployables, s.problems, err = deploy.Build(s.request())
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		s.Close()
 		return nil, err
@@ -48,9 +49,9 @@ func Open(ctx context.Context, options Options) (*Scan, error) {
 	return s, nil
 }
 
-func (s *Scan) request() jvm.Request {
+func (s *Scan) request() plan.Request {
 	options := s.options
-	return jvm.Request{
+	return plan.Request{
 		Opener: s.opener, Config: s.config, BuildInfo: s.buildInfo,
 		Inputs: options.Inputs, ClassPath: options.ClassPath, ModulePath: options.ModulePath,
 		JDK: options.JDK, Release: options.Release, AndroidAPI: options.AndroidAPI,

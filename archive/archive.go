@@ -1,237 +1,50 @@
+// Package archive reads a jar, a class directory, an APK or a dex file as its
+// runtime does. Input is untrusted: it is held to [Limits], and nothing is
+// extracted to disk.
 package archive
 
 import (
-	"bytes"
-	"io"
-	"io/fs"
-	"iter"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
+	"context"
+	"errors"
 
-	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// Format is what an Archive turned out to be.
-type Format int
+// Limits bound what an input may make a scan do: EntrySize and TotalSize in inflated
+// bytes, the Depth of nesting, Entries and PathLength. A zero field takes its default.
+type Limits = archive.Limits
 
-// The formats.
-const (
-	Zip       Format = iota + 1
-	Directory        // on disk, or a folder within a zip
-	Dex              // a raw dex file, which has no entries
-)
+// DefaultLimits returns limits that are well above real use.
+func DefaultLimits() Limits { return Limits{}.WithDefaults() }
 
-// Archive is an opened zip, directory or dex file.
-type Archive struct {
-	*model.Artifact
-	// File is the outermost file or directory on disk.
-	File   string
-	Format Format
-
-	opener  *Opener
-	depth   int
-	family  *family
-	entries []zipdir.Entry
-	root    string // the directory on disk that holds the entries, if one does
-	data    io.ReaderAt
-	size    int64
-	file    *file
-	zip     *zipdir.Directory
-
-	indexOnce sync.Once
-	index     map[string]int32
-	jarOnce   sync.Once
-	jar       jarManifest
-	dexOnce   sync.Once
-	dex       []*model.Source
-	nested    memo[string, opened]
-	parts     memo[string, *Archive]
-	sources   memo[view, *model.Source]
+// File is an opened input. It is safe for concurrent use.
+type File struct {
+	opener  *archive.Opener
+	archive *archive.Archive
 }
 
-// Entry is a file or folder in an Archive.
-type Entry struct {
-	// Name has slashes on every system. A folder's ends in one.
-	Name string
-	Size int64
-	// Stored says that it is not compressed.
-	Stored bool
-}
-
-// Entries yields a zip's entries in central-directory order, repeats included,
-// and a directory's files and folders, at any depth, sorted by name within each folder.
-func (a *Archive) Entries() iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for i := range a.entries {
-			if e := &a.entries[i]; !yield(Entry{e.Name, e.Size, e.Method == zipdir.Stored}) {
-				return
-			}
-		}
+// Open reads an input's table of contents. Classes are read on demand, until ctx is done.
+func Open(ctx context.Context, path string, limits Limits) (*File, error) {
+	opener := archive.NewOpener(ctx, archive.Options{Limits: limits})
+	a, err := opener.Open(path)
+	if err != nil {
+		return nil, errors.Join(err, opener.Close())
 	}
+	return &File{opener, a}, nil
 }
 
-// find returns the last entry with the name, as the JVM does; nil if there is none.
-func (a *Archive) find(name string) *zipdir.Entry {
-	a.indexOnce.Do(func() {
-		a.index = make(map[string]int32)
-		for i := range a.entries {
-			if name := a.entries[i].Name; !isClassFile(name) {
-				a.index[name] = int32(i)
-			}
-		}
-	})
-	if i, found := a.index[name]; found {
-		return &a.entries[i]
+// Classes returns what a JVM of the given release finds in it.
+func (f *File) Classes(release int) *model.Source { return f.archive.Source(release) }
+
+// Dex returns what Android finds in it: a Source for each dex file, in search order.
+func (f *File) Dex() []*model.Source { return f.archive.Dex() }
+
+// Close releases the file, and returns what could not be read while it was open.
+func (f *File) Close() error {
+	err := f.opener.Close()
+	for _, problem := range f.opener.Problems() {
+		err = errors.Join(err, errors.New(problem.String()))
 	}
-	// Class files are most of the entries and are rarely asked for by name, so they are not indexed.
-	for i := len(a.entries) - 1; i >= 0 && isClassFile(name); i-- {
-		if a.entries[i].Name == name {
-			return &a.entries[i]
-		}
-	}
-	return nil
+	return err
 }
-
-func isClassFile(name string) bool { return strings.HasSuffix(name, ".class") }
-
-// Has reports whether there is an entry of exactly this name.
-func (a *Archive) Has(name string) bool { return a.find(name) != nil }
-
-// repeatedName returns a name that two entries have; empty if there is none. The
-// JVM takes the last of them, and Android refuses the archive.
-func (a *Archive) repeatedName() string {
-	seen := make(map[string]bool, len(a.entries))
-	for i := range a.entries {
-		name := a.entries[i].Name
-		if seen[name] {
-			return name
-		}
-		seen[name] = true
-	}
-	return ""
-}
-
-// Read returns the contents of an entry. If there is none, the error is fs.ErrNotExist.
-func (a *Archive) Read(name string) ([]byte, error) {
-	e := a.find(name)
-	if e == nil {
-		return nil, named(a.nameOf(name), fs.ErrNotExist)
-	}
-	data, err := a.read(e)
-	return data, named(a.nameOf(name), err)
-}
-
-// contents returns the whole of a raw dex file.
-func (a *Archive) contents() ([]byte, error) {
-	if err := a.opener.options.Limits.checkEntrySize(filepath.Base(a.Name), a.size); err != nil {
-		return nil, named(a.Name, err)
-	}
-	data := make([]byte, a.size)
-	_, err := a.data.ReadAt(data, 0)
-	return data, named(a.Name, err)
-}
-
-// nameOf returns how reports spell an entry.
-func (a *Archive) nameOf(entry string) string {
-	switch {
-	case a.root != "":
-		return filepath.Join(a.Name, filepath.FromSlash(entry))
-	case a.Format == Directory:
-		return a.Name + "/" + entry
-	}
-	return a.Name + "!/" + entry
-}
-
-func (a *Archive) artifactOf(entry string) *model.Artifact {
-	artifact := &model.Artifact{Name: a.nameOf(entry)}
-	if a.Format != Directory {
-		artifact.Parent, artifact.Entry = a.Artifact, entry
-	} else if a.Parent != nil {
-		artifact.Parent, artifact.Entry = a.Parent, a.Entry+"/"+entry
-	}
-	return artifact
-}
-
-// Nested opens an entry that is itself a zip or a dex file. A stored one is
-// read in place, and a compressed one is inflated into memory.
-func (a *Archive) Nested(name string) (*Archive, error) {
-	if a.root != "" {
-		return a.opener.Open(a.nameOf(name))
-	}
-	result := a.nested.get(name, func() opened {
-		e := a.find(name)
-		if e == nil {
-			return opened{nil, named(a.nameOf(name), fs.ErrNotExist)}
-		}
-		nested, err := a.openNested(e, a.family)
-		return opened{nested, named(a.nameOf(name), err)}
-	})
-	return result.archive, result.err
-}
-
-func (a *Archive) openNested(e *zipdir.Entry, f *family) (*Archive, error) {
-	nested := &Archive{Artifact: a.artifactOf(e.Name), File: a.File, opener: a.opener, family: f, depth: a.depth + 1, file: a.file, size: e.Size}
-	if err := a.opener.options.Limits.checkDepth(nested.depth); err != nil {
-		return nil, err
-	}
-	if e.Method == zipdir.Stored && !e.Encrypted {
-		offset, err := a.dataOffset(e)
-		if err != nil {
-			return nil, err
-		}
-		nested.data, nested.size = io.NewSectionReader(a.data, offset, e.Packed), e.Packed
-	} else {
-		data, err := a.read(e)
-		if err != nil {
-			return nil, err
-		}
-		nested.data = bytes.NewReader(data)
-	}
-	return nested.recognise()
-}
-
-// Sub returns a folder, such as BOOT-INF/classes/, as a Directory of its own.
-// It is empty if there is no such folder.
-func (a *Archive) Sub(folder string) *Archive {
-	folder = strings.TrimSuffix(folder, "/")
-	prefix := folder + "/"
-	return a.parts.get(prefix, func() *Archive {
-		sub := a.part(a.artifactOf(folder), Directory)
-		if a.root != "" {
-			sub.root = filepath.Join(a.root, filepath.FromSlash(folder))
-		}
-		for _, e := range a.entries {
-			if name, inside := strings.CutPrefix(e.Name, prefix); inside && name != "" {
-				e.Name = name
-				sub.entries = append(sub.entries, e)
-			}
-		}
-		return sub
-	})
-}
-
-// Without returns the archive, under the same name, less the entries that have
-// one of the prefixes: the root of a Spring Boot jar without BOOT-INF/.
-func (a *Archive) Without(prefixes ...string) *Archive {
-	return a.parts.get("\x00"+strings.Join(prefixes, "\x00"), func() *Archive {
-		rest := a.part(a.Artifact, a.Format)
-		rest.root, rest.zip = a.root, a.zip
-		for _, e := range a.entries {
-			if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.Name, prefix) }) {
-				rest.entries = append(rest.entries, e)
-			}
-		}
-		return rest
-	})
-}
-
-func (a *Archive) part(artifact *model.Artifact, format Format) *Archive {
-	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file}
-}
-
-// TrailingJunk reports whether bytes follow the end of a zip. It loads from a
-// class path, but java -jar calls it corrupt.
-func (a *Archive) TrailingJunk() bool { return a.zip != nil && a.zip.TrailingJunk }

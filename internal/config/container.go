@@ -96,6 +96,9 @@ func (f *file) mergeContainers(c, shipped *Config) {
 	for _, name := range keys(all) {
 		f.buildContainer(all, name, nil)
 	}
+	for name, kind := range c.Kinds {
+		f.oneOf(at("kinds", name, "stands-for"), "container", kind.StandsFor, keys(all)...)
+	}
 	for name, container := range own {
 		f.checkContainer(c, container, at("containers", name))
 	}

@@ -14,6 +14,13 @@ const (
 	Android = "android"
 )
 
+// The values of Kind.ClassPath, Kind.Reader and Kind.Framework.
+const (
+	Followed, BesideTarget, Ignored = "followed", "beside-target", "ignored"
+	JDKReader, OwnReader            = "jdk", "own"
+	HotFix, Whitelist, HostFallback = "hot-fix", "whitelist", "host-fallback"
+)
+
 // Kind is a [kinds.NAME] table.
 type Kind struct {
 	// Kind is the table with what it extends filled in.
@@ -26,6 +33,13 @@ type Kind struct {
 	Order    []model.Step `toml:"steps"`
 	Special  []exception  `toml:"exception"`
 	Ignores  []string     `toml:"ignores"`
+	// ClassPath says what becomes of a manifest's Class-Path, and Reader who opens nested jars.
+	ClassPath string `toml:"class-path"`
+	Reader    string `toml:"reader"`
+	// Framework says how an Android loader shares classes with its parent.
+	Framework string `toml:"framework"`
+	// StandsFor names a container. The servlet API in use picks one of its versions, whose kind replaces this one.
+	StandsFor string `toml:"stands-for"`
 }
 
 type exception struct {
@@ -51,7 +65,7 @@ func (f *file) mergeKinds(c, shipped *Config) {
 		f.checkKind(kind, at("kinds", name))
 		if old := kinds[name]; old != nil && (kind.Extends == "" || kind.Extends == name) {
 			kind.inherit(old)
-			kind.Extends = old.Extends
+			kind.Extends, kind.StandsFor = old.Extends, cmp.Or(kind.StandsFor, old.StandsFor)
 		}
 		kinds[name] = kind
 	}
@@ -63,6 +77,7 @@ func (f *file) mergeKinds(c, shipped *Config) {
 
 func (k *Kind) inherit(base *Kind) {
 	k.Runtime = cmp.Or(k.Runtime, base.Runtime)
+	k.ClassPath, k.Reader, k.Framework = cmp.Or(k.ClassPath, base.ClassPath), cmp.Or(k.Reader, base.Reader), cmp.Or(k.Framework, base.Framework)
 	k.SinceAPI = cmp.Or(k.SinceAPI, base.SinceAPI)
 	k.Special = slices.Concat(k.Special, base.Special)
 	if k.Order == nil {
@@ -103,6 +118,9 @@ func (f *file) buildKind(kinds map[string]*Kind, name string, chain []string) {
 
 func (f *file) checkKind(kind *Kind, k key) {
 	f.oneOf(k.and("runtime"), "runtime", kind.Runtime, JVM, Android)
+	f.oneOf(k.and("class-path"), "value", kind.ClassPath, Followed, BesideTarget, Ignored)
+	f.oneOf(k.and("reader"), "reader", kind.Reader, JDKReader, OwnReader)
+	f.oneOf(k.and("framework"), "framework", kind.Framework, HotFix, Whitelist, HostFallback)
 	f.checkSteps(kind.Order, k.and("steps"))
 	for i, check := range kind.Ignores {
 		f.oneOf(k.and("ignores", i), "check", check, "sealing", "signers")

@@ -74,24 +74,6 @@ func (c *Config) For(deployable string) Settings {
 	return s
 }
 
-// NoRootNote is said of a deployable in which no class is known to start execution.
-const NoRootNote = "no root is known, so a failure in a library may count as unreached; name the main class with --entry"
-
-// Entry is a class where execution starts, and what names it.
-type Entry struct{ Class, NamedBy string }
-
-// Entries returns the classes of the command line, and then those of the settings.
-func (c *Config) Entries(flags []string, s Settings) []Entry {
-	var entries []Entry
-	for _, class := range flags {
-		entries = append(entries, Entry{class, "--entry"})
-	}
-	for _, class := range s.Entry {
-		entries = append(entries, Entry{class, c.File})
-	}
-	return entries
-}
-
 func (s Settings) under(top Settings) Settings {
 	if top.Entry != nil {
 		s.Entry = top.Entry
@@ -195,4 +177,13 @@ func (f *file) checkDeployables(c *Config) {
 		f.placePaths(d.Path, k.and("path"))
 		f.checkSettings(c, &d.Settings, k)
 	}
+}
+
+// Names returns the name of each path.
+func Names(paths []Path) []string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = p.Name
+	}
+	return names
 }

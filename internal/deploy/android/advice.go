@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
@@ -29,14 +31,14 @@ func (r refiner) libraries(k *apk, classes []string) string {
 	}
 	var parts []string
 	if known != nil {
-		parts = append(parts, prose.Some(distinct(known), mostNamed))
+		parts = append(parts, prose.Some(plan.Unique(known), mostNamed))
 	}
 	if packages != nil {
-		parts = append(parts, "the library behind "+prose.Some(distinct(packages), mostNamed))
+		parts = append(parts, "the library behind "+prose.Some(plan.Unique(packages), mostNamed))
 	}
 	text := strings.Join(parts, " and ")
 	if usual != nil {
-		text += " (usually " + prose.Some(distinct(usual), mostNamed) + ")"
+		text += " (usually " + prose.Some(plan.Unique(usual), mostNamed) + ")"
 	}
 	return text
 }
@@ -68,7 +70,7 @@ func culprits(f *model.Finding) []string {
 	if classes == nil {
 		return f.Classes
 	}
-	return distinct(classes)
+	return plan.Unique(classes)
 }
 
 func keepRule(pattern string) string { return "-keep class " + pattern + " { *; }" }
@@ -153,7 +155,7 @@ func (r refiner) adviseOnOverride(f *model.Finding, plugin *apk) {
 			crossing = append(crossing, failure.Class)
 		}
 	}
-	if crossing = distinct(crossing); crossing == nil {
+	if crossing = plan.Unique(crossing); crossing == nil {
 		advise(f, fmt.Sprintf("if objects of these classes pass between the two, make %s compileOnly in %s", r.libraries(plugin, f.Classes), plugin.title()))
 		return
 	}
@@ -217,17 +219,17 @@ func (r refiner) adviseOnMissing(f, asShipped *model.Finding) {
 
 // adviseOnUnseen handles a class that an APK has, but out of the loader's sight.
 func (r refiner) adviseOnUnseen(f *model.Finding, worst model.Failure, holder *apk) {
-	switch l := r.loader(f.Loader); {
+	switch l := r.Loader(f.Loader); {
 	case l == nil:
 	case holder.split() != "" && worst.From == "":
 		advise(f, fmt.Sprintf("declare the component in the manifest of %s, which has the class, or move the class to the base module", holder.title()))
-	case holder.split() != "" && l.splitOf != nil:
+	case holder.split() != "" && r.on[l].splitOf != nil:
 		advise(f, fmt.Sprintf("depend on %s with <uses-split android:name=%q/>, or move the class to the base module", holder.title(), holder.split()))
 	case holder.split() != "":
 		advise(f, fmt.Sprintf("move the class from %s to the base module, which sees no isolated split", holder.title()))
-	case l.kind.Name == "shadow" && l.parent != nil:
+	case r.builder.Config.Kinds[l.Kind.Name].Framework == config.Whitelist && l.Parent != nil:
 		advise(f, fmt.Sprintf("add %s to the plugin's whitelist, to take it from %s", packageOf(worst.Class), holder.title()))
-	case l.kind.Name == "replugin" && l.parent != nil:
+	case r.builder.Config.Kinds[l.Kind.Name].Framework == config.HostFallback && l.Parent != nil:
 		advise(f, fmt.Sprintf("ship the class in the plugin, or switch on useHostClassIfNotFound to take it from %s", holder.title()))
 	}
 }

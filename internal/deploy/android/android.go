@@ -11,32 +11,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-// Request is what the user said about Android.
-type Request struct {
-	Config *config.Config
-	// Open returns what a path stands for, and itself reports what it cannot read.
-	Open func(path string) []*archive.Archive
-
-	Groups []Group
-	// Loaders are the config's tables, each after those that it delegates to.
-	Loaders []Loader
-	// LoaderContext is a loader graph in ART's notation.
-	LoaderContext string
-	// API is a level or a range of levels; empty for the default.
-	API string
-	// ToDex says that class files on a declared path will be dexed.
-	ToDex bool
-	// Mappings are each FILE or INPUT=FILE.
-	Mappings []string
-	// Entries add to the entry classes of the config.
-	Entries []string
-}
 
 // Group is inputs that may belong together.
 type Group struct {
@@ -48,48 +28,49 @@ type Group struct {
 	BuildInputs []*archive.Archive
 }
 
-// Loader is a [[loader]] table with its path opened.
-type Loader struct {
+// declared is a [[loader]] table or a loader of a context, with its path opened.
+type declared struct {
 	config.Loader
 	Archives []*archive.Archive
 
 	builtIn []string // the libraries of the device on its path
 }
 
-// Result is what Build made of a Request.
-type Result struct {
-	Deployables []*model.Deployable
-	Problems    []model.Problem
-	// EntriesFound says of each entry class whether a deployable has it.
-	EntriesFound map[string]bool
+// Draft plans Android's deployables. An error is bad usage. The tables come each after those that it delegates to.
+func Draft(shared *plan.Builder, groups []Group, tables []plan.Table) error {
+	b := &builder{Builder: shared, read: map[*archive.Archive][]*apk{}, libraries: map[string]bool{}, mappings: map[string]*r8map.Mapping{}}
+	for _, t := range tables {
+		b.tables = append(b.tables, declared{Loader: t.Loader, Archives: b.take(plan.ArchivesOf(t.Entries))})
+	}
+	for _, g := range groups {
+		b.take(slices.Concat(g.Packages, g.BuildInputs))
+	}
+	if err := b.draft(groups); err != nil {
+		return err
+	}
+	return b.assignMappings()
 }
 
-// Build lays out every deployable. An error is bad usage; an input that cannot
-// be read is a Problem, and the rest goes on.
-func Build(request Request) (Result, error) {
-	b := &builder{Request: request, read: map[*archive.Archive][]*apk{}, libraries: map[string]bool{}, mappings: map[string]*r8map.Mapping{}}
-	b.result.EntriesFound = map[string]bool{}
-	if err := b.draft(); err != nil {
-		return Result{}, err
-	}
-	if err := b.assignMappings(); err != nil {
-		return Result{}, err
-	}
-	for _, p := range b.plans {
-		d, err := b.realise(p)
-		if err != nil {
-			return Result{}, err
+// take notes that Android has the archives.
+func (b *builder) take(archives []*archive.Archive) []*archive.Archive {
+	for _, a := range archives {
+		if b.Mark(plan.Placed, plan.Entry{Archive: a}); formatOf(a) != otherFormat {
+			b.Mark(plan.Understood, plan.Entry{Archive: a})
 		}
-		b.result.Deployables = append(b.result.Deployables, d)
 	}
-	return b.result, nil
+	return archives
+}
+
+// open returns what a path stands for.
+func (b *builder) open(path string) []*archive.Archive {
+	return b.take(plan.ArchivesOf(b.Expand(path, plan.AsInput)))
 }
 
 // builder holds what the deployables of one run share.
 type builder struct {
-	Request
-	result Result
-	plans  []*plan
+	*plan.Builder
+	tables []declared
+	parts  []*part
 
 	read     map[*archive.Archive][]*apk
 	apks     []*apk                    // every one that was read, in that order
@@ -100,17 +81,17 @@ type builder struct {
 	buildInputs []*model.Source
 }
 
-func (b *builder) draft() error {
+func (b *builder) draft(groups []Group) error {
 	switch {
-	case b.LoaderContext != "" && len(b.Loaders) > 0:
+	case b.LoaderContext != "" && len(b.tables) > 0:
 		return errors.New("--loader-context and the [[loader]] tables of " + b.Config.File + " both describe the loaders; keep one of them")
-	case len(b.Loaders) > 0:
-		if err := b.draftTables(b.Loaders); err != nil {
+	case len(b.tables) > 0:
+		if err := b.draftTables(b.tables); err != nil {
 			return err
 		}
 	case b.LoaderContext != "":
 		var inputs []*archive.Archive
-		for _, g := range b.Groups {
+		for _, g := range groups {
 			inputs = append(inputs, g.Packages...)
 		}
 		tables, err := b.contextTables(inputs)
@@ -121,12 +102,12 @@ func (b *builder) draft() error {
 			return err
 		}
 	}
-	for _, g := range b.Groups {
+	for _, g := range groups {
 		if b.LoaderContext == "" {
-			b.draftPackages(g.Name, slices.DeleteFunc(distinct(g.Packages), b.isDeclared))
+			b.draftPackages(g.Name, slices.DeleteFunc(plan.Unique(g.Packages), b.isDeclared))
 		}
 		if len(g.BuildInputs) > 0 {
-			b.draftBuild(g.Name, distinct(g.BuildInputs))
+			b.draftBuild(g.Name, plan.Unique(g.BuildInputs))
 		}
 	}
 	return nil
@@ -134,25 +115,5 @@ func (b *builder) draft() error {
 
 // isDeclared reports whether a [[loader]] table already has the archive.
 func (b *builder) isDeclared(a *archive.Archive) bool {
-	return slices.ContainsFunc(b.Loaders, func(l Loader) bool { return slices.Contains(l.Archives, a) })
-}
-
-// fail records an input that could not be read.
-func (b *builder) fail(source string, err error) {
-	if named, ok := errors.AsType[*archive.Error](err); ok {
-		source, err = named.Name, named.Err
-	}
-	b.result.Problems = append(b.result.Problems, model.Problem{Source: source, Message: err.Error()})
-}
-
-// distinct returns each item once, in the order of first appearance.
-func distinct[T comparable](items []T) []T {
-	seen := make(map[T]bool, len(items))
-	var kept []T
-	for _, item := range items {
-		if !seen[item] {
-			seen[item], kept = true, append(kept, item)
-		}
-	}
-	return kept
+	return slices.ContainsFunc(b.tables, func(l declared) bool { return slices.Contains(l.Archives, a) })
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/format/androidxml"
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
@@ -96,7 +96,7 @@ func (b *builder) readAPK(a, input *archive.Archive) *apk {
 func (b *builder) readManifest(a *archive.Archive, entry string, parse func([]byte) (*androidxml.Element, error)) *manifest {
 	data, err := a.Read(entry)
 	if err != nil {
-		b.fail(a.Name, err)
+		b.Fail(a.Name, err)
 		return nil
 	}
 	root, err := parse(data)
@@ -105,7 +105,7 @@ func (b *builder) readManifest(a *archive.Archive, entry string, parse func([]by
 		m, err = newManifest(root)
 	}
 	if err != nil {
-		b.fail(a.Name, fmt.Errorf("%s cannot be read: %w", entry, err))
+		b.Fail(a.Name, fmt.Errorf("%s cannot be read: %w", entry, err))
 	}
 	return m
 }
@@ -115,7 +115,7 @@ const bundledMapping = "BUNDLE-METADATA/com.android.tools.build.obfuscation/prog
 func (b *builder) readBundle(a *archive.Archive) []*apk {
 	names := b.bundledMapping(a)
 	var modules []*apk
-	for _, entry := range entriesOf(a, isModuleManifest) {
+	for _, entry := range a.Files(isModuleManifest) {
 		module, _, _ := strings.Cut(entry, "/")
 		files := a.Sub(module)
 		k := &apk{name: files.Name, input: a, files: files, mapping: names, sources: a.ModuleDex(module)}
@@ -148,5 +148,5 @@ func (b *builder) bundledMapping(a *archive.Archive) *r8map.Mapping {
 		return nil
 	}
 	data, err := a.Read(bundledMapping)
-	return b.parsedMapping(a.Sub(bundledMapping).Name, data, err)
+	return b.parsedMapping(a.NameOf(bundledMapping), data, err)
 }

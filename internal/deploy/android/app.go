@@ -2,12 +2,14 @@ package android
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -114,10 +116,10 @@ func (b *builder) draftLoose(name string, apks []*apk) {
 	if name != config.AppLoader && len(apks[0].sources) > 0 {
 		identity = apks[0].sources[0].Library
 	}
-	p := b.newPlan(name, identity)
+	p := b.newPart(name, identity)
 	l := p.add(config.AppLoader, b.Config.Kinds["path"], nil)
 	for _, k := range apks {
-		l.path = append(l.path, p.place(k, nil)...)
+		l.Path = append(l.Path, p.place(k, nil)...)
 	}
 	p.loose = true
 }
@@ -128,9 +130,9 @@ func (b *builder) draftApp(a, test app, namedAfterTest bool) {
 	if namedAfterTest {
 		title = test[0]
 	}
-	p := b.newPlan(title.input.Name, cmp.Or(title.manifest.pkg, config.AppLoader))
+	p := b.newPart(title.input.Name, cmp.Or(title.manifest.pkg, config.AppLoader))
 	base := p.add(config.AppLoader, b.kindOf(m), nil)
-	base.declared, base.since = a.libraries(), 0
+	p.on[base].declared, p.on[base].since = a.libraries(), 0
 	own := m.ownPackages()
 	if len(m.components) == 0 && !a[0].holdsCode(own) {
 		own = nil
@@ -138,23 +140,23 @@ func (b *builder) draftApp(a, test app, namedAfterTest bool) {
 	inOrder := []*apk(a)
 	if test != nil {
 		inOrder = slices.Concat(test[:1], a[:1], test[1:], a[1:])
-		base.inFront = test.libraries()
-		p.notef("%s tests %s, so its classes come first in the app's loader", test[0].name, a[0].name)
+		p.on[base].inFront = test.libraries()
+		p.Notef("%s tests %s, so its classes come first in the app's loader", test[0].name, a[0].name)
 	}
-	loaders := map[string]*loader{}
+	loaders := map[string]*model.Loader{}
 	for _, k := range inOrder {
 		elements := p.place(k, own)
 		if k.split() == "" || !m.isolatedSplits || !a.has("") {
-			base.path = append(base.path, elements...)
+			base.Path = append(base.Path, elements...)
 			continue
 		}
-		base.splitsPath = append(base.splitsPath, elements...)
+		p.on[base].splitsPath = append(p.on[base].splitsPath, elements...)
 		if slices.Contains(a, k) && len(elements) > 0 {
-			b.splitLoader(p, a, k, base, loaders).path = elements
+			b.splitLoader(p, a, k, base, loaders).Path = elements
 		}
 	}
 	for _, installed := range []app{a, test} {
-		p.addComponents(installed, func(split string) *loader { return cmp.Or(loaders[split], base) })
+		p.addComponents(installed, func(split string) *model.Loader { return cmp.Or(loaders[split], base) })
 	}
 	if test != nil {
 		p.addTests(test[0], append(own, test.manifest().pkg+"."), base)
@@ -174,7 +176,7 @@ func (b *builder) kindOf(m *manifest) *config.Kind {
 }
 
 // splitLoader returns the loader of an isolated split, under that of the split it builds on.
-func (b *builder) splitLoader(p *plan, a app, k *apk, base *loader, loaders map[string]*loader) *loader {
+func (b *builder) splitLoader(p *part, a app, k *apk, base *model.Loader, loaders map[string]*model.Loader) *model.Loader {
 	if l, visited := loaders[k.split()]; visited {
 		if l == nil {
 			p.notInstallable(k, base, model.Defect{Kind: model.SplitCycle})
@@ -191,27 +193,28 @@ func (b *builder) splitLoader(p *plan, a app, k *apk, base *loader, loaders map[
 		}
 	}
 	l := p.add(p.freeName(k.split()), b.kindOf(k.manifest), parent)
-	l.splitOf, l.since, loaders[k.split()] = base, 0, l
+	p.on[l].splitOf, p.on[l].since, loaders[k.split()] = base, 0, l
 	return l
 }
 
-func (p *plan) notInstallable(k *apk, l *loader, d model.Defect) {
+func (p *part) notInstallable(k *apk, l *model.Loader, d model.Defect) {
 	d.In, d.Sources, d.Uninstallable = k.files.Artifact, k.sources[:min(1, len(k.sources))], true
-	p.defects = append(p.defects, defect{loader: l, from: firstWithIsolatedSplits, Defect: d})
+	d.Loader = l
+	p.AddDefectOn(firstWithIsolatedSplits, math.MaxInt, d)
 }
 
 // noteWhatIsAbsent keeps an app that is given only in part from looking broken.
-func (p *plan) noteWhatIsAbsent(a app, base *loader) {
+func (p *part) noteWhatIsAbsent(a app, base *model.Loader) {
 	switch m := a.manifest(); {
 	case m.split != "":
-		p.notef("%s is a split of %s, whose base APK is not among the inputs, so missing classes are not reported", a[0].name, m.pkg)
+		p.Notef("%s is a split of %s, whose base APK is not among the inputs, so missing classes are not reported", a[0].name, m.pkg)
 		p.optional = append(p.optional, anyClass)
 	case m.instruments != "":
-		p.notef("%s tests %s, which is not among the inputs, so missing classes are not reported", a[0].name, m.instruments)
+		p.Notef("%s tests %s, which is not among the inputs, so missing classes are not reported", a[0].name, m.instruments)
 		p.optional = append(p.optional, anyClass)
 		p.addTests(a[0], model.Patterns{m.pkg + ".", m.instruments + "."}, base)
 	case m.withoutCode && a[0].hasClasses():
-		p.defects = append(p.defects, defect{loader: base, Defect: model.Defect{Kind: model.DeclaresNoCode, In: a[0].files.Artifact, Sources: a[0].sources[:1]}})
+		p.AddDefect(model.Defect{Loader: base, Kind: model.DeclaresNoCode, In: a[0].files.Artifact, Sources: a[0].sources[:1]})
 	}
 	var absent []string
 	for _, c := range a.manifest().components {
@@ -220,6 +223,6 @@ func (p *plan) noteWhatIsAbsent(a app, base *loader) {
 		}
 	}
 	if len(absent) > 0 {
-		p.notef("the manifest names components in splits that are not among the inputs: %s", strings.Join(distinct(absent), ", "))
+		p.Notef("the manifest names components in splits that are not among the inputs: %s", strings.Join(plan.Unique(absent), ", "))
 	}
 }

@@ -5,29 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // noteAssets points out code that the app carries and that no loader of the plan has.
-func (p *plan) noteAssets() {
+func (p *part) noteAssets() {
 	for _, k := range p.apks {
-		entries := entriesOf(k.files, func(entry string) bool {
-			return strings.HasPrefix(entry, "assets/") && !p.loads(k.entryName(entry)) && isCode(k.files, entry)
+		entries := k.files.Files(func(entry string) bool {
+			return strings.HasPrefix(entry, "assets/") && !p.loads(k.files.NameOf(entry)) && isCode(k.files, entry)
 		})
 		if len(entries) == 0 || len(k.sources) == 0 {
 			continue
 		}
-		p.defects = append(p.defects, defect{loader: p.loaderOf(k.sources[0]), Defect: model.Defect{
-			Kind: model.CodeInAssets, In: k.files.Artifact, Sources: k.sources[:1], Entries: entries, Expected: k.entryName(entries[0]), Found: k.input.Name,
-		}})
+		p.AddDefect(model.Defect{
+			Loader: p.loaderOf(k.sources[0]), Kind: model.CodeInAssets, In: k.files.Artifact, Sources: k.sources[:1], Entries: entries, Expected: k.files.NameOf(entries[0]), Found: k.input.Name,
+		})
 	}
 }
 
-// entryName returns the path by which a user names one of the APK's files.
-func (k *apk) entryName(entry string) string { return k.files.Sub(entry).Name }
-
-func (p *plan) loads(name string) bool {
+func (p *part) loads(name string) bool {
 	return slices.ContainsFunc(p.apks, func(k *apk) bool { return k.name == name })
 }
 

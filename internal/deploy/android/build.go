@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/internal/format/androidxml"
 	"github.com/cldoctor/cldoctor/model"
@@ -20,14 +20,14 @@ func (b *builder) draftBuild(name string, inputs []*archive.Archive) {
 	if name != "" {
 		identity = inputs[0].LenientSource(dexerRelease).Library
 	}
-	p := b.newPlan(cmp.Or(name, config.AppLoader), identity)
+	p := b.newPart(cmp.Or(name, config.AppLoader), identity)
 	l := p.add(config.AppLoader, b.Config.Kinds["path"], nil)
 	for _, a := range inputs {
-		l.path = append(l.path, b.placeBuildInput(p, l, a)...)
+		l.Path = append(l.Path, b.placeBuildInput(p, l, a)...)
 	}
 }
 
-func (b *builder) placeBuildInput(p *plan, l *loader, a *archive.Archive) []model.Element {
+func (b *builder) placeBuildInput(p *part, l *model.Loader, a *archive.Archive) []model.Element {
 	if !p.toDex {
 		p.toDex, p.loose = true, true
 		p.optional = append(p.optional, b.Config.List("android-desugared")...)
@@ -50,9 +50,9 @@ func (b *builder) placeBuildInput(p *plan, l *loader, a *archive.Archive) []mode
 			p.addRoot(class, l, c.kind, manifestName, library, c.since)
 		}
 	}
-	if l.parent == nil && len(m.libraries) > 0 {
-		l.declared = cmp.Or(l.declared, &libraries{})
-		l.declared.names = append(l.declared.names, m.libraries...)
+	if l.Parent == nil && len(m.libraries) > 0 {
+		p.on[l].declared = cmp.Or(p.on[l].declared, &libraries{})
+		p.on[l].declared.names = append(p.on[l].declared.names, m.libraries...)
 	}
 	return elements
 }
@@ -64,10 +64,10 @@ func (b *builder) classSources(a *archive.Archive) ([]*model.Source, *manifest) 
 		return []*model.Source{whole}, nil
 	}
 	var sources []*model.Source
-	for _, entry := range entriesOf(a, isLibraryJar) {
+	for _, entry := range a.Files(isLibraryJar) {
 		jar, err := a.Nested(entry)
 		if err != nil {
-			b.fail(a.Name, err)
+			b.Fail(a.Name, err)
 			continue
 		}
 		s := jar.LenientSource(dexerRelease)

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 )
 
 // contextLoader is one loader of a class loader context, ART's notation for a loader graph.
@@ -121,17 +122,17 @@ func contextPaths(list string) []string {
 			paths = append(paths, entry)
 		}
 	}
-	return distinct(paths)
+	return plan.Unique(paths)
 }
 
 // contextTables turns the context into [[loader]] tables. As for dex2oat, the
 // inputs that it does not name go at the end of its first loader.
-func (b *builder) contextTables(inputs []*archive.Archive) ([]Loader, error) {
+func (b *builder) contextTables(inputs []*archive.Archive) ([]declared, error) {
 	first, err := parseContext(b.LoaderContext)
 	if err != nil {
 		return nil, fmt.Errorf("--loader-context: %w", err)
 	}
-	c := contextReader{builder: b, inputs: inputs, unnamed: distinct(inputs), shared: map[string]string{}}
+	c := contextReader{builder: b, inputs: inputs, unnamed: plan.Unique(inputs), shared: map[string]string{}}
 	c.add(first, true)
 	return c.tables, nil
 }
@@ -139,13 +140,13 @@ func (b *builder) contextTables(inputs []*archive.Archive) ([]Loader, error) {
 type contextReader struct {
 	*builder
 	inputs, unnamed []*archive.Archive
-	tables          []Loader
+	tables          []declared
 	shared          map[string]string // a library's paths to its loader
 }
 
 // add returns the name of the table for a loader, which follows those that it delegates to.
 func (c *contextReader) add(l *contextLoader, isFirst bool) string {
-	table := Loader{Loader: config.Loader{Kind: l.kind}}
+	table := declared{Loader: config.Loader{Kind: l.kind}}
 	if l.parent != nil {
 		table.Parent = c.add(l.parent, false)
 	}
@@ -168,7 +169,7 @@ func (c *contextReader) add(l *contextLoader, isFirst bool) string {
 		wanted = stem(table.Archives[0].Name)
 	}
 	table.Name = freeName(wanted, func(name string) bool {
-		return slices.ContainsFunc(c.tables, func(t Loader) bool { return t.Name == name })
+		return slices.ContainsFunc(c.tables, func(t declared) bool { return t.Name == name })
 	})
 	c.tables = append(c.tables, table)
 	return table.Name
@@ -184,7 +185,7 @@ func (c *contextReader) addLibrary(l *contextLoader) string {
 }
 
 // place finds a path on disk, else among the inputs, else among the device's libraries.
-func (c *contextReader) place(table *Loader, name string) {
+func (c *contextReader) place(table *declared, name string) {
 	outer, _, _ := strings.Cut(name, "!/")
 	_, err := os.Stat(outer)
 	input := slices.IndexFunc(c.inputs, func(a *archive.Archive) bool { return filepath.Base(a.Name) == path.Base(name) })
@@ -197,7 +198,7 @@ func (c *contextReader) place(table *Loader, name string) {
 	case err != nil && isOnDevice(name):
 		table.Assumed = append(table.Assumed, c.unknownLibraryClasses(stem(name))...)
 	default:
-		archives = c.Open(name)
+		archives = c.open(name)
 	}
 	table.Archives = append(table.Archives, archives...)
 	c.unnamed = slices.DeleteFunc(c.unnamed, func(input *archive.Archive) bool {

@@ -2,43 +2,37 @@ package android
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // draftTables plans loaders that the user described: a host with its plugins, patches and libraries.
-func (b *builder) draftTables(tables []Loader) error {
-	p := b.newPlan(config.AppLoader, config.AppLoader)
-	apps := map[*loader][]app{}
+func (b *builder) draftTables(tables []declared) error {
+	p := b.newPart(config.AppLoader, config.AppLoader)
+	apps := map[*model.Loader][]app{}
 	for _, table := range tables {
 		kind := b.Config.Kinds[cmp.Or(table.Kind, "path")]
 		if kind.Runtime == config.JVM {
-			return fmt.Errorf("%s:%d: loader %q: the kind %s exists only on the JVM, but these loaders run on Android", b.Config.File, table.Line, table.Name, table.Kind)
+			return b.TableError(table.Loader, "the kind %s exists only on the JVM, but these loaders run on Android", table.Kind)
 		}
-		l := p.add(table.Name, kind, p.loader(table.Parent))
-		l.parentFirst, l.builtIn = slices.Concat(table.ParentFirst, shadowWhitelist(table.Whitelist)), table.builtIn
-		for _, name := range table.Libraries {
-			l.libraries = append(l.libraries, p.loader(name))
-		}
-		for _, name := range table.AfterLibraries {
-			l.after = append(l.after, p.loader(name))
-		}
+		l := p.Declare(table.Loader, kind.Kind)
+		l.ParentFirst, p.on[l] = slices.Concat(l.ParentFirst, shadowWhitelist(table.Whitelist)), &onDevice{since: kind.SinceAPI, builtIn: table.builtIn}
 		apps[l] = b.fillPath(p, l, table)
 	}
 	for i, table := range tables {
-		l := p.loaders[i]
-		if l.parent == nil && !p.isLibrary(l) {
+		l := p.Loaders[i]
+		if l.Parent == nil && !p.isLibrary(l) {
 			b.install(p, l, apps[l], table)
 		}
 		b.addPatches(p, l, table, apps)
 	}
 	for i, table := range tables {
-		p.addTableRoots(p.loaders[i], table, apps[p.loaders[i]])
+		p.addTableRoots(p.Loaders[i], table, apps[p.Loaders[i]])
 	}
 	for i := 0; p.minSDK == 0 && i < len(p.apks); i++ {
 		if p.apks[i].manifest != nil {
@@ -49,10 +43,10 @@ func (b *builder) draftTables(tables []Loader) error {
 }
 
 // fillPath returns the apps that have a manifest.
-func (b *builder) fillPath(p *plan, l *loader, table Loader) []app {
+func (b *builder) fillPath(p *part, l *model.Loader, table declared) []app {
 	names := b.mappingFile(table.Mapping)
 	var installable []*apk
-	for _, a := range distinct(table.Archives) {
+	for _, a := range plan.Unique(table.Archives) {
 		var elements []model.Element
 		if IsAAR(a) || b.ToDex && !IsPackage(a) {
 			elements = b.placeBuildInput(p, l, a)
@@ -66,14 +60,11 @@ func (b *builder) fillPath(p *plan, l *loader, table Loader) []app {
 		}
 		for _, e := range elements {
 			e.Provided = table.Provided
-			e.Own = !table.Provided && (table.Own == nil && (e.Own || l.parent != nil && a.Format == archive.Zip) || table.Owns(a.Name))
-			l.path = append(l.path, e)
+			e.Own = !table.Provided && (table.Own == nil && (e.Own || l.Parent != nil && a.Format == archive.Zip) || table.Owns(a.Name))
+			l.Path = append(l.Path, e)
 		}
 	}
-	if len(table.Assumed) > 0 {
-		assumed := &model.Source{Name: table.Name + " (assumed)", Library: table.Name, Assumed: table.Assumed}
-		l.path = append(l.path, model.Element{Source: assumed, Provided: true})
-	}
+	plan.Assume(l, table.Name, table.Assumed)
 	return join(installable)
 }
 
@@ -88,33 +79,33 @@ func (k *apk) ownPackages() model.Patterns {
 	return nil
 }
 
-func (p *plan) isLibrary(l *loader) bool {
-	return slices.ContainsFunc(p.loaders, func(user *loader) bool {
-		return slices.Contains(user.libraries, l) || slices.Contains(user.after, l)
+func (p *part) isLibrary(l *model.Loader) bool {
+	return slices.ContainsFunc(p.Loaders, func(user *model.Loader) bool {
+		return slices.Contains(user.Libraries, l) || slices.Contains(user.AfterLibraries, l)
 	})
 }
 
 // install applies what the system does for an installed app. It never reads a plugin's manifest.
-func (b *builder) install(p *plan, l *loader, apps []app, table Loader) {
+func (b *builder) install(p *part, l *model.Loader, apps []app, table declared) {
 	for _, a := range apps {
 		p.requireMinSDK(a[0])
 	}
 	// A context that comes from a device lists the libraries itself.
 	if len(apps) > 0 && (b.LoaderContext == "" || len(table.Libraries)+len(table.builtIn) == 0) {
-		l.declared = apps[0].libraries()
+		p.on[l].declared = apps[0].libraries()
 	}
 }
 
 // addTableRoots adds the components. A host enters its plugins by reflection, so their code is loose.
-func (p *plan) addTableRoots(l *loader, table Loader, apps []app) {
-	if !table.Provided && len(l.path) > 0 && !p.isLibrary(l) && !p.isPatch(l) && (l.parent != nil || len(apps) == 0) {
+func (p *part) addTableRoots(l *model.Loader, table declared, apps []app) {
+	if !table.Provided && len(l.Path) > 0 && !p.isLibrary(l) && !p.isPatch(l) && (l.Parent != nil || len(apps) == 0) {
 		p.loose = true
 	}
 	if p.isPatch(l) {
 		return
 	}
 	for _, a := range apps {
-		p.addComponents(a, func(string) *loader { return p.runsComponentsOf(l) })
+		p.addComponents(a, func(string) *model.Loader { return p.runsComponentsOf(l) })
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 )
 
 // format is what an archive's content makes it.
@@ -75,16 +75,4 @@ func formatOf(a *archive.Archive) format {
 		return setFormat
 	}
 	return otherFormat
-}
-
-// entriesOf returns the wanted names of an archive, sorted, each once.
-func entriesOf(a *archive.Archive, wanted func(name string) bool) []string {
-	var names []string
-	for e := range a.Entries() {
-		if wanted(e.Name) {
-			names = append(names, e.Name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

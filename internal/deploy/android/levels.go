@@ -30,29 +30,35 @@ func parseLevels(text string) (levels, error) {
 	return levels{lowest, highest}, nil
 }
 
+// ChoosePlatform implements plan.Part.
+func (p *part) ChoosePlatform() (reason string, err error) {
+	p.levels, reason, err = p.builder.chooseLevels(p)
+	return reason, err
+}
+
 // chooseLevels returns the levels to check, and why those.
-func (b *builder) chooseLevels(p *plan) (levels, string, error) {
-	if named := cmp.Or(b.API, p.settings.Platform.Android); named != "" {
+func (b *builder) chooseLevels(p *part) (levels, string, error) {
+	if named := cmp.Or(b.AndroidAPI, p.Settings.Platform.Android); named != "" {
 		return b.namedLevels(p, named)
 	}
 	lowest, reason := p.minSDK, fmt.Sprintf("minSdk is %d", p.minSDK)
-	if p.minSDKOf != p.name {
+	if p.minSDKOf != p.Name {
 		reason += " in " + p.minSDKOf
 	}
 	switch {
 	case p.minSDK == 0:
 		lowest, reason = p.impliedLevel()
 	case p.minSDK < platform.OldestAndroid && !p.toDex:
-		p.notef("minSdk is %d, but levels below %d run on Dalvik and are not checked", p.minSDK, platform.OldestAndroid)
+		p.Notef("minSdk is %d, but levels below %d run on Dalvik and are not checked", p.minSDK, platform.OldestAndroid)
 	case p.minSDK > platform.NewestAndroid:
-		p.notef("minSdk is %d, but the newest known level is %d, which stands in for it", p.minSDK, platform.NewestAndroid)
+		p.Notef("minSdk is %d, but the newest known level is %d, which stands in for it", p.minSDK, platform.NewestAndroid)
 	}
 	return levels{min(max(lowest, platform.OldestAndroid), platform.NewestAndroid), platform.NewestAndroid}, reason, nil
 }
 
-func (b *builder) namedLevels(p *plan, named string) (levels, string, error) {
+func (b *builder) namedLevels(p *part, named string) (levels, string, error) {
 	namedBy := "--android-api"
-	if b.API == "" {
+	if b.AndroidAPI == "" {
 		namedBy = b.Config.File
 	}
 	chosen, err := parseLevels(named)
@@ -61,23 +67,23 @@ func (b *builder) namedLevels(p *plan, named string) (levels, string, error) {
 	}
 	if chosen.lowest < platform.OldestAndroid {
 		chosen.lowest = platform.OldestAndroid
-		p.notef("levels below %d run on Dalvik and are not checked", platform.OldestAndroid)
+		p.Notef("levels below %d run on Dalvik and are not checked", platform.OldestAndroid)
 	}
 	if chosen.lowest < p.minSDK {
-		p.notef("minSdk is %d, so devices below that level do not install %s", p.minSDK, p.minSDKOf)
+		p.Notef("minSdk is %d, so devices below that level do not install %s", p.minSDK, p.minSDKOf)
 	}
 	return chosen, "named by " + namedBy, nil
 }
 
 // impliedLevel stands in for minSdk: the code is meant for devices that can load it.
-func (p *plan) impliedLevel() (level int, reason string) {
+func (p *part) impliedLevel() (level int, reason string) {
 	level, reason = platform.OldestAndroid, "no manifest gives a minSdk"
 	because := ""
-	for _, l := range p.loaders {
-		if l.since > level {
-			level, because = l.since, fmt.Sprintf(", and a %s loader needs API %d", l.kind.Name, l.since)
+	for _, l := range p.Loaders {
+		if p.on[l].since > level {
+			level, because = p.on[l].since, fmt.Sprintf(", and a %s loader needs API %d", l.Kind.Name, p.on[l].since)
 		}
-		for _, e := range l.path {
+		for _, e := range l.Path {
 			if first := dex.FirstLevel(e.Source.DexVersion); first > level {
 				level, because = first, fmt.Sprintf(", and dex version %03d needs API %d", e.Source.DexVersion, first)
 			}

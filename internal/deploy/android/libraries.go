@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -47,7 +48,7 @@ func (u *libraries) at(level int) []string {
 	for _, name := range u.names {
 		names = append(append(names, dependencies[name]...), name)
 	}
-	return slices.DeleteFunc(distinct(names), func(name string) bool { return platform.AndroidLibrary(name, level) == nil })
+	return slices.DeleteFunc(plan.Unique(names), func(name string) bool { return platform.AndroidLibrary(name, level) == nil })
 }
 
 func libraryElements(names []string, level int) []model.Element {
@@ -75,7 +76,7 @@ func (b *builder) unknownLibraryClasses(library string) model.Patterns {
 	return patterns
 }
 
-func (b *builder) allowUnknownLibraries(p *plan) {
+func (b *builder) allowUnknownLibraries(p *part) {
 	for _, k := range p.apks {
 		if k.manifest == nil {
 			continue

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/androidxml"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
@@ -161,7 +162,7 @@ func (m *manifest) ownPackages() model.Patterns {
 	if own == nil {
 		own = all
 	}
-	return distinct(append(own, m.pkg+"."))
+	return plan.Unique(append(own, m.pkg+"."))
 }
 
 func packageOf(class string) string { return class[:max(0, strings.LastIndexByte(class, '.'))] }

@@ -3,12 +3,12 @@ package android
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
@@ -31,7 +31,7 @@ func (b *builder) assignMappings() error {
 		}
 	}
 	// Splits are shrunk together with their base, and tests and patches with their app's mapping applied.
-	for _, p := range b.plans {
+	for _, p := range b.parts {
 		for _, k := range p.apks {
 			for _, other := range p.apks {
 				if k.mapping == nil && p.buildsOn(k, other) {
@@ -46,7 +46,7 @@ func (b *builder) assignMappings() error {
 	return nil
 }
 
-func (p *plan) buildsOn(k, base *apk) bool {
+func (p *part) buildsOn(k, base *apk) bool {
 	if k.manifest != nil && base.manifest != nil && base.split() == "" &&
 		(k.split() != "" && k.manifest.pkg == base.manifest.pkg || k.manifest.instruments == base.manifest.pkg) {
 		return true
@@ -63,19 +63,19 @@ func (b *builder) mappedBy(input, file string) ([]*apk, error) {
 	for _, k := range b.apks {
 		all = append(all, k.input.Name)
 		isNamed := samePath(input, k.input.Name) || input == filepath.Base(k.input.Name) || input == k.name
-		dependent := slices.ContainsFunc(b.plans, func(p *plan) bool {
+		dependent := slices.ContainsFunc(b.parts, func(p *part) bool {
 			return slices.ContainsFunc(p.apks, func(base *apk) bool { return p.buildsOn(k, base) })
 		})
 		if input != "" && isNamed || input == "" && !dependent {
 			apks, independent = append(apks, k), append(independent, k.input.Name)
 		}
 	}
-	independent = distinct(independent)
+	independent = plan.Unique(independent)
 	switch {
-	case len(all) == 0 && len(b.result.Problems) == 0 && len(b.plans) > 0:
+	case len(all) == 0 && len(b.Problems) == 0 && len(b.parts) > 0:
 		return nil, errors.New("no input is an APK, an app bundle or a dex file")
 	case len(apks) == 0 && len(all) > 0:
-		return nil, fmt.Errorf("no input is named %s; there are %s", input, prose.Some(distinct(all), 5))
+		return nil, fmt.Errorf("no input is named %s; there are %s", input, prose.Some(plan.Unique(all), 5))
 	case input == "" && len(independent) > 1 && !b.isLooseDex(apks):
 		return nil, fmt.Errorf("say which input it belongs to, as in --mapping %s=%s", independent[0], file)
 	}
@@ -84,7 +84,7 @@ func (b *builder) mappedBy(input, file string) ([]*apk, error) {
 
 // isLooseDex reports whether the files are the dex files of one program.
 func (b *builder) isLooseDex(apks []*apk) bool {
-	return len(b.plans) == 1 && len(b.plans[0].loaders) == 1 && !slices.ContainsFunc(apks, func(k *apk) bool { return k.manifest != nil })
+	return len(b.parts) == 1 && len(b.parts[0].Loaders) == 1 && !slices.ContainsFunc(apks, func(k *apk) bool { return k.manifest != nil })
 }
 
 // mappingFile is nil for no file, and for one that cannot be read.
@@ -92,9 +92,6 @@ func (b *builder) mappingFile(file string) *r8map.Mapping {
 	names, known := b.mappings[file]
 	if !known && file != "" {
 		data, err := os.ReadFile(file)
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
 		names = b.parsedMapping(file, data, err)
 		b.mappings[file] = names
 	}
@@ -111,7 +108,7 @@ func (b *builder) parsedMapping(name string, data []byte, err error) *r8map.Mapp
 		names, err = r8map.Parse(text)
 	}
 	if err != nil {
-		b.fail(name, err)
+		b.Fail(name, err)
 	}
 	return names
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/format/protomsg"
 	"github.com/cldoctor/cldoctor/model"
 )

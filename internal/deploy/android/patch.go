@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -11,17 +12,15 @@ import (
 type patch struct {
 	// loader has the patch on its path, and target the app. They are the same
 	// for a patch that is put in front of the app's dex files.
-	loader, target *loader
+	loader, target *model.Loader
 	apks           []*apk
 	// late are its classes that the app has loaded before it can install the patch.
 	late []model.Name
 }
 
-const tinkerKind = "tinker"
-
-func (b *builder) addPatches(p *plan, l *loader, table Loader, apps map[*loader][]app) {
-	if b.extends(table.Kind, tinkerKind) && l.parent != nil {
-		b.addPatchLoader(p, l, table, apps[l.parent])
+func (b *builder) addPatches(p *part, l *model.Loader, table declared, apps map[*model.Loader][]app) {
+	if b.Config.Kinds[l.Kind.Name].Framework == config.HotFix && l.Parent != nil {
+		b.addPatchLoader(p, l, table, apps[l.Parent])
 	}
 	if len(table.Patch) == 0 {
 		return
@@ -30,7 +29,7 @@ func (b *builder) addPatches(p *plan, l *loader, table Loader, apps map[*loader]
 	early := loadedFirst(apps[l])
 	var front []model.Element
 	for _, path := range table.Patch {
-		for _, a := range b.Open(path.Name) {
+		for _, a := range b.open(path.Name) {
 			for _, k := range b.apksOf(a) {
 				// A patch is built with the app's mapping applied.
 				k.mapping = cmp.Or(k.mapping, b.mappingFile(table.Mapping))
@@ -44,20 +43,13 @@ func (b *builder) addPatches(p *plan, l *loader, table Loader, apps map[*loader]
 			fix.late, front[i].Source = append(fix.late, late...), without(e.Source, early)
 		}
 	}
-	l.path, p.patches = append(front, l.path...), append(p.patches, fix)
+	l.Path, p.patches = append(front, l.Path...), append(p.patches, fix)
 	p.reportLate(fix)
 }
 
-func (b *builder) extends(kind, base string) bool {
-	for k := b.Config.Kinds[kind]; k != nil && kind != base; k = b.Config.Kinds[kind] {
-		kind = k.Extends
-	}
-	return kind == base
-}
-
 // addPatchLoader makes a Tinker loader leave to the app what that has loaded already.
-func (b *builder) addPatchLoader(p *plan, l *loader, table Loader, apps []app) {
-	fix := &patch{loader: l, target: l.parent}
+func (b *builder) addPatchLoader(p *part, l *model.Loader, table declared, apps []app) {
+	fix := &patch{loader: l, target: l.Parent}
 	for _, a := range table.Archives {
 		fix.apks = append(fix.apks, b.read[a]...)
 	}
@@ -67,11 +59,11 @@ func (b *builder) addPatchLoader(p *plan, l *loader, table Loader, apps []app) {
 		names = append(names, class.Binary()+";")
 	}
 	slices.Sort(names)
-	kind := *l.kind
+	kind := *l.Kind
 	kind.Exceptions = append(slices.Clip(kind.Exceptions), model.Exception{
 		Names: names, Steps: []model.Step{model.StepParent}, Reason: "the app has loaded it before it installs the patch",
 	})
-	l.kind = &kind
+	l.Kind = &kind
 }
 
 // loadedFirst returns the Application class with its supertypes, whose code is what installs a patch.
@@ -93,12 +85,12 @@ func loadedFirst(apps []app) map[model.Name]bool {
 }
 
 // isPatch reports whether a loader holds nothing but a patch.
-func (p *plan) isPatch(l *loader) bool {
+func (p *part) isPatch(l *model.Loader) bool {
 	return slices.ContainsFunc(p.patches, func(fix *patch) bool { return fix.loader == l && fix.target != l })
 }
 
 // runsComponentsOf returns the loader that the system asks for an app's components: a patch's loader takes the app's place.
-func (p *plan) runsComponentsOf(l *loader) *loader {
+func (p *part) runsComponentsOf(l *model.Loader) *model.Loader {
 	for _, fix := range p.patches {
 		if fix.target == l {
 			l = fix.loader

@@ -9,14 +9,14 @@ import (
 )
 
 // reportLate reports the classes of a patch that come too late.
-func (p *plan) reportLate(fix *patch) {
+func (p *part) reportLate(fix *patch) {
 	if len(fix.late) == 0 {
 		return
 	}
 	holder := fix.apks[slices.IndexFunc(fix.apks, func(k *apk) bool { return app{k}.defines(fix.late[0]) })]
-	p.defects = append(p.defects, defect{loader: fix.loader, Defect: model.Defect{
-		Kind: model.LatePatch, In: holder.files.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.sources[:1],
-	}})
+	p.AddDefect(model.Defect{
+		Loader: fix.loader, Kind: model.LatePatch, In: holder.files.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.sources[:1],
+	})
 }
 
 const (
@@ -28,12 +28,12 @@ func neverTakesEffect(k *apk, classes int, reason string) string {
 	return fmt.Sprintf("the patch %s never takes effect for %s, because %s", k.title(), prose.Count(classes, "class"), reason)
 }
 
-func (p *plan) inPatch(k *apk) bool {
+func (p *part) inPatch(k *apk) bool {
 	return slices.ContainsFunc(p.patches, func(fix *patch) bool { return slices.Contains(fix.apks, k) })
 }
 
 // describePatch words a contest that a patch takes part in, and reports whether it is one.
-func (p *plan) describePatch(f *model.Finding, winner, loser *apk) bool {
+func (p *part) describePatch(f *model.Finding, winner, loser *apk) bool {
 	switch {
 	case p.inPatch(winner) == p.inPatch(loser):
 		return false
@@ -59,7 +59,7 @@ func (p *plan) describePatch(f *model.Finding, winner, loser *apk) bool {
 	return true
 }
 
-func (p *plan) nameOf(source string) string {
+func (p *part) nameOf(source string) string {
 	if k := p.holders[source]; k != nil {
 		return k.title()
 	}

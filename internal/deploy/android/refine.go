@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // refiner rewrites the findings of one deployable in the terms of an Android build.
 type refiner struct {
-	*plan
+	*part
 	deployable *model.Deployable
 	origins    *origins
 }
 
-func (b *builder) refine(p *plan, d *model.Deployable) func([]model.Finding) []model.Finding {
+func (b *builder) refine(p *part, d *model.Deployable) func([]model.Finding) []model.Finding {
 	return func(findings []model.Finding) []model.Finding {
 		r := refiner{p, d, &origins{b.buildInputs, b.Config.List("android-usual-origins"), map[*archive.Archive][]model.Coordinates{}}}
 		var refined []model.Finding
@@ -61,7 +61,7 @@ func (r refiner) refine(f model.Finding) model.Finding {
 }
 
 // rivals returns the APKs of a contest's winner and first loser; nil for any other source.
-func (p *plan) rivals(f *model.Finding) (winner, loser *apk) {
+func (p *part) rivals(f *model.Finding) (winner, loser *apk) {
 	if f.Contest == nil || f.Winner == nil || len(f.Hidden) == 0 {
 		return nil, nil
 	}
@@ -73,7 +73,7 @@ func (k *apk) title() string { return k.files.Title() }
 
 // nameAPKs words a finding with APKs instead of their dex files, which it
 // usually spans and which no build controls.
-func (p *plan) nameAPKs(f *model.Finding) {
+func (p *part) nameAPKs(f *model.Finding) {
 	if winner, loser := p.rivals(f); winner != nil && winner == loser || f.Rule == unloadableCode || f.Rule == classVersion {
 		return
 	}

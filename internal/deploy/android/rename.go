@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // renamer gives one finding its original names.
 type renamer struct {
-	*plan
+	*part
 	// renamed has what was changed, to change the prose in the same way.
 	renamed map[string]string
 }
 
-func (p *plan) rename(f *model.Finding) {
+func (p *part) rename(f *model.Finding) {
 	if !slices.ContainsFunc(p.apks, func(k *apk) bool { return k.mapping != nil }) {
 		return
 	}
@@ -40,7 +41,7 @@ func (p *plan) rename(f *model.Finding) {
 
 // mappingFor returns the mapping of the first source whose APK has the class.
 // A class that none of them has was named by the first.
-func (p *plan) mappingFor(class string, sources ...string) *r8map.Mapping {
+func (p *part) mappingFor(class string, sources ...string) *r8map.Mapping {
 	var near []*apk
 	for _, source := range sources {
 		if k := p.holders[source]; k != nil {
@@ -112,7 +113,7 @@ func (r renamer) supertypes(names *r8map.Mapping, class string) []string {
 					all = append(all, super.Binary())
 				}
 			}
-			all = distinct(all)
+			all = plan.Unique(all)
 		}
 	}
 	return all

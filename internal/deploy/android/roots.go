@@ -4,36 +4,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// root is a model.Root on every level from since on.
-type root struct {
-	model.Root
-	loader *loader
-	since  int
-}
-
-func (p *plan) addRoot(class model.Name, l *loader, kind model.RootKind, namedBy string, k *apk, since int) {
-	r := root{model.Root{Class: class, Kind: kind, NamedBy: namedBy}, l, since}
+func (p *part) addRoot(class model.Name, l *model.Loader, kind model.RootKind, namedBy string, k *apk, since int) {
+	r := model.Root{Class: class, Loader: l, Kind: kind, NamedBy: namedBy}
 	if k != nil && len(k.sources) > 0 {
 		r.Source = k.sources[0]
 	}
-	if key := (rootKey{class, l}); !p.rooted[key] {
-		p.rooted[key], p.roots = true, append(p.roots, r)
-	}
+	p.AddRoot(r, since)
 }
 
-type rootKey struct {
-	class  model.Name
-	loader *loader
-}
+// FindRoots implements plan.Part. The manifests gave their roots while the plan was drafted.
+func (p *part) FindRoots() {}
 
 // addComponents makes roots of what the manifests name. The base's manifest also
 // lists the components of features that are installed on demand; those that are
 // not among the inputs are left out.
-func (p *plan) addComponents(a app, loaderOf func(split string) *loader) {
+func (p *part) addComponents(a app, loaderOf func(split string) *model.Loader) {
 	for _, k := range a {
 		for _, c := range k.manifest.components {
 			if class := model.ClassName(c.class); a.has(c.split) || a.defines(class) {
@@ -59,7 +47,7 @@ func (a app) defines(class model.Name) bool {
 }
 
 // addTests makes roots of the test APK's own classes, which a runner finds by scanning.
-func (p *plan) addTests(test *apk, own model.Patterns, l *loader) {
+func (p *part) addTests(test *apk, own model.Patterns, l *model.Loader) {
 	for _, s := range test.sources {
 		for _, class := range s.Classes {
 			if own.Match(class) && !isGenerated(class) && !strings.Contains(class.String(), "$") {
@@ -83,26 +71,16 @@ func (k *apk) holdsCode(own model.Patterns) bool {
 	})
 }
 
-// addEntries makes each entry class a root in the loaders that have it, under
-// its own name or the one that a mapping gives it.
-func (b *builder) addEntries(p *plan) {
-	for _, named := range b.Config.Entries(b.Entries, p.settings) {
-		entry, namedBy, found := named.Class, named.NamedBy, false
-		for _, l := range p.loaders {
-			for _, e := range l.path {
-				class := model.ClassName(p.mappingOf(e.Source.Name).Obfuscated(entry))
-				if _, holds := e.Source.Find(class); holds {
-					p.addRoot(class, l, model.EntryRoot, namedBy, nil, 0)
-					found = true
-				}
+// Enter implements plan.Part. A class may have the name that a mapping gives it.
+func (p *part) Enter(entry, namedBy string) (held bool) {
+	for _, l := range p.Loaders {
+		for _, e := range l.Path {
+			class := model.ClassName(p.mappingOf(e.Source.Name).Obfuscated(entry))
+			if _, holds := e.Source.Find(class); holds {
+				p.addRoot(class, l, model.EntryRoot, namedBy, nil, 0)
+				held = true
 			}
 		}
-		if found {
-			p.complete, p.loose = true, false
-		}
-		b.result.EntriesFound[entry] = b.result.EntriesFound[entry] || found
 	}
-	if len(p.roots) == 0 {
-		p.notef("%s", config.NoRootNote)
-	}
+	return held
 }

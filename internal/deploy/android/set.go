@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/protomsg"
 )
 
@@ -41,7 +42,7 @@ func (b *builder) readSet(a *archive.Archive) []*apk {
 	for _, entry := range entries {
 		nested, err := a.Nested(entry)
 		if err != nil {
-			b.fail(a.Name, err)
+			b.Fail(a.Name, err)
 			continue
 		}
 		k := b.readAPK(nested, a)
@@ -73,7 +74,7 @@ func (b *builder) listedVariant(a *archive.Archive) (entries []string, note stri
 		err = fmt.Errorf("%s cannot be read: %w", setContents, err)
 	}
 	if err != nil {
-		b.fail(a.Name, err)
+		b.Fail(a.Name, err)
 	}
 	if len(variants) == 0 {
 		return nil, ""
@@ -106,7 +107,7 @@ func parseVariants(data []byte) ([]variant, error) {
 				}
 			}
 		}
-		if v.entries = distinct(v.entries); len(v.entries) > 0 {
+		if v.entries = plan.Unique(v.entries); len(v.entries) > 0 {
 			variants = append(variants, v)
 		}
 	}
@@ -120,7 +121,7 @@ func parseVariants(data []byte) ([]variant, error) {
 // likelyVariant goes by names. Alternatives have a number appended, so the first variant sorts first.
 func likelyVariant(a *archive.Archive) []string {
 	for _, wanted := range setFolders {
-		entries := entriesOf(a, func(entry string) bool {
+		entries := a.Files(func(entry string) bool {
 			folder, name := path.Split(entry)
 			return folder == wanted && strings.HasSuffix(name, ".apk")
 		})

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -23,29 +24,26 @@ type bootLayout struct {
 
 // draftBoot plans what Spring Boot's launcher makes: the archive's root on the
 // class path, and under that one loader for all that is nested.
-func (b *builder) draftBoot(e entry) {
-	p := b.planFor(e.Archive)
+func (b *Planner) draftBoot(e plan.Entry) {
+	p := b.partFor(e.Archive)
 	p.reflective = true
+	b.Mark(plan.Understood, e)
 	boot := &bootLayout{Archive: e.Archive, folder: bootFolder(e.Archive)}
-	launcher := entry{Archive: e.Without(boot.folder), provided: true}
-	root := p.add(config.AppLoader, b.kind("app"), nil, []entry{launcher})
+	launcher := plan.Entry{Archive: e.Without(boot.folder), Provided: true}
+	root := p.add(config.AppLoader, b.Kind("app"), nil, []plan.Entry{launcher})
 	if e.Format == archive.Zip {
-		boot.loader = p.add(bootKind, b.kind(bootKind), root, nil)
-		boot.loader.ignoresClassPath = true
+		boot.loader = p.add(bootKind, b.Kind(bootKind), root, nil)
 		boot.loader.entries = b.packagedPath(p, boot)
 	} else {
-		boot.loader = p.add(bootKind, b.kind(bootKind+"-exploded"), root, nil)
+		boot.loader = p.add(bootKind, b.Kind(bootKind+"-exploded"), root, nil)
 		boot.loader.entries = b.explodedPath(p, boot)
 	}
 	boot.loader.entries = append(b.loaderPath(p, boot), boot.loader.entries...)
-	p.later(func() {
-		p.open(manifestGrants(e.Archive))
-		b.addBootRoots(p, boot)
-	})
+	p.boot = boot
 }
 
 func bootFolder(a *archive.Archive) string {
-	if hasFileUnder(a, "BOOT-INF/") {
+	if a.HasUnder("BOOT-INF/") {
 		return "BOOT-INF/"
 	}
 	return "WEB-INF/"
@@ -58,7 +56,7 @@ func (boot *bootLayout) elements() []archive.Entry {
 	var elements []archive.Entry
 	for e := range boot.Entries() {
 		isLibrary := strings.HasPrefix(e.Name, boot.folder+"lib/") || boot.folder == "WEB-INF/" && strings.HasPrefix(e.Name, "WEB-INF/lib-provided/")
-		if e.Name == boot.classes() || isLibrary && !isFolder(e.Name) {
+		if e.Name == boot.classes() || isLibrary && !plan.IsFolder(e.Name) {
 			elements = append(elements, e)
 		}
 	}
@@ -66,31 +64,31 @@ func (boot *bootLayout) elements() []archive.Entry {
 }
 
 // openElement returns nothing for a file that is no archive and does not claim to be one.
-func (b *builder) openElement(boot *bootLayout, name string) []entry {
-	if isFolder(name) {
-		return []entry{{Archive: boot.Sub(name), outer: boot.Archive, inner: name}}
+func (b *Planner) openElement(boot *bootLayout, name string) []plan.Entry {
+	if plan.IsFolder(name) {
+		return []plan.Entry{{Archive: boot.Sub(name), Outer: boot.Archive, Inner: name}}
 	}
-	if _, err := boot.Nested(name); err != nil && !hasSuffixFold(name, ".jar", ".zip") {
+	if _, err := boot.Nested(name); err != nil && !archive.HasExtension(name, ".jar", ".zip") {
 		return nil
 	}
-	return b.openNested(boot.Archive, name)
+	return b.OpenNested(boot.Archive, name)
 }
 
 // packagedPath follows the zip's order. The launcher does not read the index here.
-func (b *builder) packagedPath(p *plan, boot *bootLayout) []entry {
-	var entries []entry
+func (b *Planner) packagedPath(p *part, boot *bootLayout) []plan.Entry {
+	var entries []plan.Entry
 	for _, element := range boot.elements() {
 		for _, e := range b.openElement(boot, element.Name) {
-			if element.Stored || isFolder(element.Name) {
-				e.lenient = true
+			if element.Stored || plan.IsFolder(element.Name) {
+				e.Lenient = b.Config.Kinds[bootKind].Reader == config.OwnReader
 				entries = append(entries, e)
 			} else {
-				p.later(func() { p.skipped(boot.loader, e.Archive, boot.deflated()) })
+				p.skipped = append(p.skipped, skipped{boot.loader, e.Archive, boot.deflated()})
 			}
 		}
 	}
 	if classes := boot.Sub(boot.classes()); !boot.Has(boot.classes()) {
-		p.later(func() { p.skipped(boot.loader, classes, model.Defect{Kind: model.NoDirectoryEntry}) })
+		p.skipped = append(p.skipped, skipped{boot.loader, classes, model.Defect{Kind: model.NoDirectoryEntry}})
 	}
 	return entries
 }
@@ -105,15 +103,15 @@ func (boot *bootLayout) deflated() model.Defect {
 }
 
 // explodedPath has what the index leaves out, and then the index.
-func (b *builder) explodedPath(p *plan, boot *bootLayout) []entry {
+func (b *Planner) explodedPath(p *part, boot *bootLayout) []plan.Entry {
 	indexed := b.readIndex(p, boot)
-	var entries []entry
+	var entries []plan.Entry
 	for _, element := range boot.elements() {
 		if !slices.Contains(indexed, element.Name) {
 			entries = append(entries, b.openElement(boot, element.Name)...)
 		}
 	}
-	if !boot.Has(boot.classes()) && hasFileUnder(boot.Archive, boot.classes()) {
+	if !boot.Has(boot.classes()) && boot.HasUnder(boot.classes()) {
 		entries = append(b.openElement(boot, boot.classes()), entries...)
 	}
 	for _, name := range indexed {
@@ -124,7 +122,7 @@ func (b *builder) explodedPath(p *plan, boot *bootLayout) []entry {
 	return entries
 }
 
-func (b *builder) readIndex(p *plan, boot *bootLayout) []string {
+func (b *Planner) readIndex(p *part, boot *bootLayout) []string {
 	index := b.fileIn(boot.Archive, cmp.Or(boot.Attribute("Spring-Boot-Classpath-Index"), boot.folder+"classpath.idx"))
 	if index == nil {
 		return nil
@@ -136,7 +134,7 @@ func (b *builder) readIndex(p *plan, boot *bootLayout) []string {
 		if opens && closes {
 			names = append(names, name)
 		} else if strings.TrimSpace(line) != "" {
-			p.defect(model.Defect{
+			p.AddDefect(model.Defect{
 				Kind: model.BrokenIndex, Throws: "IllegalStateException", In: index.Artifact, Found: line, Expected: boot.folder + "lib/",
 				Loader: boot.loader.Loader, Sources: []*model.Source{outline(boot.Archive)},
 			})
@@ -148,8 +146,8 @@ func (b *builder) readIndex(p *plan, boot *bootLayout) []string {
 
 // loaderPath opens what PropertiesLauncher puts in front. The working directory
 // is taken to be the one that holds the archive.
-func (b *builder) loaderPath(p *plan, boot *bootLayout) []entry {
-	if !strings.HasSuffix(strings.TrimSpace(boot.Attribute("Main-Class")), ".PropertiesLauncher") {
+func (b *Planner) loaderPath(p *part, boot *bootLayout) []plan.Entry {
+	if !strings.HasSuffix(boot.MainClass(), ".PropertiesLauncher") {
 		return nil
 	}
 	home := filepath.Dir(boot.File)
@@ -157,19 +155,19 @@ func (b *builder) loaderPath(p *plan, boot *bootLayout) []entry {
 		home = boot.File
 	}
 	file := cmp.Or(b.fileAt(home, "loader.properties"), b.fileIn(boot.Archive, "loader.properties", boot.classes()+"loader.properties"))
-	var entries []entry
+	var entries []plan.Entry
 	for _, item := range splitTrimmed(cmp.Or(b.parseProperties(file)["loader.path"], boot.Attribute("Loader-Path")), ",") {
 		name := strings.TrimPrefix(item, "file:")
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(home, name)
 		}
-		if !exists(name) {
-			p.notef("%s in loader.path is left out, since there is no %s", item, name)
+		if !plan.Exists(name) {
+			p.Notef("%s in loader.path is left out, since there is no %s", item, name)
 			continue
 		}
-		entries = append(entries, b.openPaths([]string{name})...)
-		jars, _ := listDirectory(name, func(name string) bool { return hasSuffixFold(name, ".jar", ".zip") }) // a jar has no children
-		entries = append(entries, b.openPaths(jars)...)
+		entries = append(entries, b.OpenPaths([]string{name})...)
+		jars, _ := plan.ListDirectory(name, func(name string) bool { return archive.HasExtension(name, ".jar", ".zip") }) // a jar has no children
+		entries = append(entries, b.OpenPaths(jars)...)
 	}
 	return entries
 }

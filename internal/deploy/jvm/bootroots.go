@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // addBootRoots adds the application's main class and what its libraries register.
-func (b *builder) addBootRoots(p *plan, boot *bootLayout) {
+func (b *Planner) addBootRoots(p *part, boot *bootLayout) {
 	const startClass = "Start-Class"
-	if class := strings.TrimSpace(boot.Attribute(startClass)); class != "" && !p.addEntry(class, startClass) {
+	if class := strings.TrimSpace(boot.Attribute(startClass)); class != "" && !p.Enter(class, startClass) {
 		p.root(class, boot.loader.Loader, model.StartupRoot, startClass, outline(boot.Archive))
 	}
 	// The packager leaves the application's own META-INF at the root.
@@ -23,18 +25,18 @@ func (b *builder) addBootRoots(p *plan, boot *bootLayout) {
 }
 
 // addRegistered adds the classes that an archive's registration files name.
-func (b *builder) addRegistered(p *plan, l *loader, e entry) {
+func (b *Planner) addRegistered(p *part, l *loader, e plan.Entry) {
 	globs := b.Config.List("boot-root-files")
 	for file := range e.Entries() {
-		if isClassFile(file.Name) || !matchesAny(globs, file.Name) {
+		if archive.IsClass(file.Name) || !plan.MatchesAny(globs, file.Name) {
 			continue
 		}
-		p.rootAll(b.registeredNames(b.fileIn(e.Archive, file.Name)), l, model.OptionalRoot, file.Name, e.source(p.graph.Platform.Level()))
+		p.rootAll(b.registeredNames(b.fileIn(e.Archive, file.Name)), l, model.OptionalRoot, file.Name, e.SourceAt(p.graph.Platform.Level()))
 	}
 }
 
 // registeredNames reads a list of names, or properties whose values are lists.
-func (b *builder) registeredNames(f *settingsFile) []string {
+func (b *Planner) registeredNames(f *settingsFile) []string {
 	names := listedNames(f)
 	if !slices.ContainsFunc(names, func(line string) bool { return strings.Contains(line, "=") }) {
 		for i := range names {

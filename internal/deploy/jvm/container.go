@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/internal/text/glob"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 )
 
 // containerOf returns the container that the settings name or point to; nil if they do neither.
-func (b *builder) containerOf(s config.Settings) (*config.Container, error) {
+func (b *Planner) containerOf(s config.Settings) (*config.Container, error) {
 	home := s.ContainerHome
 	if info, err := os.Stat(home); home != "" && (err != nil || !info.IsDir()) {
 		return nil, fmt.Errorf("the container's home %s is not a directory", home)
@@ -35,12 +35,12 @@ func (b *builder) containerOf(s config.Settings) (*config.Container, error) {
 }
 
 // recognise returns the name of the container that is installed in a directory, or nothing.
-func (b *builder) recognise(home string) string {
+func (b *Planner) recognise(home string) string {
 	for _, name := range slices.Sorted(maps.Keys(b.Config.Containers)) {
 		c := b.Config.Containers[name]
 		base := b.Config.Containers[c.Extends]
 		inherited := base != nil && slices.Equal(base.RecognisedBy, c.RecognisedBy)
-		if !inherited && len(filesMatching(home, c.RecognisedBy)) > 0 {
+		if !inherited && len(plan.FilesMatching(home, c.RecognisedBy)) > 0 {
 			return name
 		}
 	}
@@ -49,8 +49,8 @@ func (b *builder) recognise(home string) string {
 
 // installedVersion returns the table for the major version that the installation's
 // own jars state. If there is none, the choice is left to versionFor.
-func (b *builder) installedVersion(c *config.Container, home string) *config.Container {
-	for _, name := range filesMatching(home, c.RecognisedBy) {
+func (b *Planner) installedVersion(c *config.Container, home string) *config.Container {
+	for _, name := range plan.FilesMatching(home, c.RecognisedBy) {
 		a, err := b.Opener.Open(name)
 		if err != nil {
 			continue // not every mark is a jar
@@ -64,7 +64,7 @@ func (b *builder) installedVersion(c *config.Container, home string) *config.Con
 }
 
 // versionFor returns the version of a container that has the servlet API in a namespace.
-func (b *builder) versionFor(c *config.Container, namespace string) *config.Container {
+func (b *Planner) versionFor(c *config.Container, namespace string) *config.Container {
 	if namespace == javax {
 		return b.Config.AtVersion(c, c.Javax)
 	}
@@ -73,25 +73,4 @@ func (b *builder) versionFor(c *config.Container, namespace string) *config.Cont
 
 func isWebServer(c *config.Container) bool {
 	return c.Family == config.Tomcat || c.Family == config.Jetty
-}
-
-// filesMatching returns the files under a directory in the order of the globs, and
-// sorted within each. A file that several match takes the place of the last.
-func filesMatching(dir string, globs []string) []string {
-	var files []string
-	for _, pattern := range globs {
-		matches, _ := glob.Under(dir, pattern) // the config has checked the glob
-		for _, name := range matches {
-			if isFile(name) {
-				files = append(slices.DeleteFunc(files, func(earlier string) bool { return earlier == name }), name)
-			}
-		}
-	}
-	return files
-}
-
-// isFile is false for a dangling link, which a container passes over too.
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -5,15 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/model"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 )
 
-const (
-	applicationXML    = "META-INF/application.xml"
-	applicationServer = "application-server"
-)
+const applicationServer = "application-server"
 
 // earDescriptor is an application.xml, or what stands for it.
 type earDescriptor struct {
@@ -26,41 +23,32 @@ type earDescriptor struct {
 
 // draftEar plans the shape that most servers give an ear: one loader for the
 // libraries and the beans, which every module may call, and one for each war and client.
-func (b *builder) draftEar(ear *archive.Archive, c *config.Container) {
-	p := b.planFor(ear)
+func (b *Planner) draftEar(ear *archive.Archive, c *config.Container) {
+	p := b.partFor(ear)
 	if c == nil || c.Family != "" {
 		if c != nil {
-			p.notef("%s takes no ear", c.Title)
+			p.Notef("%s takes no ear", c.Title)
 		}
-		c, p.settings.ContainerHome = b.Config.Containers[applicationServer], ""
+		c, p.Settings.ContainerHome = b.Config.Containers[applicationServer], ""
 	}
 	d := b.describeEar(ear)
 	h := b.install(p, c, nil)
-	shared := p.add("ear", b.kind("parent-first"), h.top(), b.sharedEntries(ear, d))
-	p.later(func() { b.settle(p, h, shared, nil) })
+	shared := p.add("ear", b.Kind("parent-first"), h.top(), b.sharedEntries(ear, d))
+	h.application = shared
 	for _, war := range b.openModules(ear, d.Wars) {
 		l := b.deployWar(p, h, p.moduleName(war), shared, war.Archive)
-		l.entries = append(l.entries, b.nestedClassPath(war)...)
-		descriptor := b.readDescriptor(war.Archive, webXML)
-		p.later(func() {
-			dropShared(l, shared)
-			b.addWebRoots(p, l, war.Archive, descriptor)
-		})
+		l.shared, l.entries = shared, append(l.entries, b.nestedClassPath(war)...)
 	}
 	for _, client := range b.openModules(ear, d.Clients) {
-		client.own = true
-		l := b.deploy(p, h, p.moduleName(client), shared, []entry{client})
-		p.later(func() {
-			dropShared(l, shared)
-			p.rootAll([]string{client.Attribute("Main-Class")}, l, model.EntryRoot, "Main-Class", client.source(p.graph.Platform.Level()))
-		})
+		client.Own = true
+		b.deploy(p, h, p.moduleName(client), shared, []plan.Entry{client}).shared = shared
 	}
 }
 
 // describeEar reads the descriptor or, as a server does without one, goes by the names of the files.
-func (b *builder) describeEar(ear *archive.Archive) *earDescriptor {
+func (b *Planner) describeEar(ear *archive.Archive) *earDescriptor {
 	d := &earDescriptor{}
-	if b.parseXML(b.fileIn(ear, applicationXML), d) && len(d.Wars)+len(d.Beans)+len(d.Clients)+len(d.Connectors) > 0 {
+	if b.parseXML(b.fileIn(ear, plan.ApplicationXML), d) && len(d.Wars)+len(d.Beans)+len(d.Clients)+len(d.Connectors) > 0 {
 		return d
 	}
 	var children []string
@@ -82,23 +70,23 @@ func (b *builder) describeEar(ear *archive.Archive) *earDescriptor {
 	}
 	for _, jar := range b.openModules(ear, jars) {
 		if jar.Attribute("Main-Class") != "" && !jar.Has("META-INF/ejb-jar.xml") {
-			d.Clients = append(d.Clients, jar.inner)
+			d.Clients = append(d.Clients, jar.Inner)
 		} else {
-			d.Beans = append(d.Beans, jar.inner)
+			d.Beans = append(d.Beans, jar.Inner)
 		}
 	}
 	return d
 }
 
-func (b *builder) openModules(ear *archive.Archive, uris []string) []entry {
+func (b *Planner) openModules(ear *archive.Archive, uris []string) []plan.Entry {
 	var names []string
 	for _, uri := range uris {
 		if name := insideEar(uri); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	modules := b.openNested(ear, names...)
-	b.placed = append(b.placed, archivesOf(modules)...)
+	modules := b.OpenNested(ear, names...)
+	b.Mark(plan.Placed, modules...)
 	return modules
 }
 
@@ -107,43 +95,37 @@ func insideEar(uri string) string {
 }
 
 // sharedEntries returns what every module can see. No specification orders it.
-func (b *builder) sharedEntries(ear *archive.Archive, d *earDescriptor) []entry {
+func (b *Planner) sharedEntries(ear *archive.Archive, d *earDescriptor) []plan.Entry {
 	isJar := func(name string) bool { return strings.HasSuffix(name, ".jar") }
-	var entries []entry
+	var entries []plan.Entry
 	switch {
 	case d.Libraries == nil:
-		entries = b.openNested(ear, filesIn(ear, "lib/", isJar)...)
+		entries = b.OpenNested(ear, ear.FilesIn("lib/", isJar)...)
 	case strings.TrimSpace(*d.Libraries) != "":
-		entries = b.openNested(ear, filesIn(ear, strings.TrimPrefix(insideEar(*d.Libraries)+"/", "/"), isJar)...)
+		entries = b.OpenNested(ear, ear.FilesIn(strings.TrimPrefix(insideEar(*d.Libraries)+"/", "/"), isJar)...)
 	}
 	for _, beans := range b.openModules(ear, d.Beans) {
-		beans.own = true
+		beans.Own = true
 		entries = append(entries, beans)
 	}
 	for _, connector := range b.openModules(ear, d.Connectors) {
 		for e := range connector.Entries() {
 			if isJar(e.Name) {
-				entries = append(entries, b.openNested(connector.Archive, e.Name)...)
+				entries = append(entries, b.OpenNested(connector.Archive, e.Name)...)
 			}
 		}
 	}
-	return b.unordered(entries)
+	return b.Unordered(entries)
 }
 
 // moduleName names a module's loader without its version, which a fingerprint must not hold.
-func (p *plan) moduleName(module entry) string {
+func (p *part) moduleName(module plan.Entry) string {
 	name := outline(module.Archive).Library
-	if extension := path.Ext(module.inner); !strings.HasSuffix(name, extension) {
+	if extension := path.Ext(module.Inner); !strings.HasSuffix(name, extension) {
 		name += extension
 	}
-	if slices.ContainsFunc(p.loaders, func(l *loader) bool { return l.Name == name }) {
-		return module.inner
+	if p.Loader(name) != nil {
+		return module.Inner
 	}
 	return name
-}
-
-// dropShared takes off a module's path what its Class-Path names and the ear has
-// already. It is one file, and so no second copy.
-func dropShared(l, shared *loader) {
-	l.Path = slices.DeleteFunc(l.Path, func(e model.Element) bool { return positionOf(shared.Loader, e.Source) >= 0 })
 }

@@ -6,12 +6,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // deployFlinkJob adds a job's loader as the installation's settings make it.
-func (b *builder) deployFlinkJob(p *plan, h *host, entries []entry) *loader {
+func (b *Planner) deployFlinkJob(p *part, h *host, entries []plan.Entry) *loader {
 	const patterns = "classloader.parent-first-patterns"
 	settings := b.flinkSettings(h.home)
 	h.switched = strings.EqualFold(settings["classloader.resolve-order"], "parent-first")
@@ -23,7 +24,7 @@ func (b *builder) deployFlinkJob(p *plan, h *host, entries []entry) *loader {
 				contained = append(contained, e.Name)
 			}
 		}
-		entries = append(append(entries[:1:1], b.openNested(entries[0].Archive, contained...)...), entries[1:]...)
+		entries = append(append(entries[:1:1], b.OpenNested(entries[0].Archive, contained...)...), entries[1:]...)
 	}
 	l := b.deploy(p, h, jobLoader, h.top(), entries)
 	if h.switched {
@@ -39,7 +40,7 @@ func (b *builder) deployFlinkJob(p *plan, h *host, entries []entry) *loader {
 func flinkList(value string) []string { return splitTrimmed(value, ";") }
 
 // flinkSettings returns each setting by its dotted key, with lists joined by semicolons.
-func (b *builder) flinkSettings(home string) map[string]string {
+func (b *Planner) flinkSettings(home string) map[string]string {
 	settings := map[string]string{}
 	// The older file wins where both exist, and only looks like YAML.
 	if legacy := b.fileAt(home, "conf/flink-conf.yaml"); legacy != nil {
@@ -51,7 +52,7 @@ func (b *builder) flinkSettings(home string) map[string]string {
 	} else if f := b.fileAt(home, "conf/config.yaml"); f != nil {
 		var tree map[string]any
 		if err := yaml.Unmarshal([]byte(f.text), &tree); err != nil {
-			b.fail(f.Name, err)
+			b.Fail(f.Name, err)
 		}
 		flatten(settings, "", tree)
 	}

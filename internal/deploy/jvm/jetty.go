@@ -9,15 +9,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 )
 
-// collateLibraries sorts a war's jars again, since the version of Jetty is known only once they are read.
-func (b *builder) collateLibraries(l *loader, release int) {
-	if first := slices.IndexFunc(l.entries, func(e entry) bool { return strings.HasPrefix(e.inner, webLibraries) }); first >= 0 {
-		slices.SortStableFunc(l.entries[first:], func(a, b entry) int { return compareAsEnglish(a.inner, b.inner) })
-		l.Path = nil
-		b.appendClassPath(l, release)
+// collateLibraries sorts a war's jars as Jetty 12 does.
+func collateLibraries(l *loader) {
+	if first := slices.IndexFunc(l.entries, func(e plan.Entry) bool { return strings.HasPrefix(e.Inner, webLibraries) }); first >= 0 {
+		slices.SortStableFunc(l.entries[first:], func(a, b plan.Entry) int { return compareAsEnglish(a.Inner, b.Inner) })
 	}
 }
 
@@ -47,8 +46,8 @@ func compareAsEnglish(a, b string) int {
 }
 
 // hasParentPriority reports whether a war sets Jetty's parentLoaderPriority for itself.
-func (b *builder) hasParentPriority(war *archive.Archive) bool {
-	names := filesIn(war, "WEB-INF/", func(name string) bool {
+func (b *Planner) hasParentPriority(war *archive.Archive) bool {
+	names := war.FilesIn("WEB-INF/", func(name string) bool {
 		forOneEnvironment, _ := path.Match("jetty-ee*-web.xml", name)
 		return forOneEnvironment
 	})

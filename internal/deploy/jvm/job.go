@@ -4,23 +4,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // draftJob plans loose jars in a container: a job, a plugin, or a web application
 // that is not packed yet. Beside inputs, the class path is the container's.
-func (b *builder) draftJob(p *plan, c *config.Container, inputs [][]entry, classPath []entry) {
+func (b *Planner) draftJob(p *part, c *config.Container, inputs [][]plan.Entry, classPath []plan.Entry) {
 	entries := slices.Concat(inputs...)
 	if len(entries) == 0 {
-		entries = slices.DeleteFunc(slices.Clone(classPath), func(e entry) bool { return e.provided })
-		classPath = slices.DeleteFunc(slices.Clone(classPath), func(e entry) bool { return !e.provided })
+		entries = slices.DeleteFunc(slices.Clone(classPath), func(e plan.Entry) bool { return e.Provided })
+		classPath = slices.DeleteFunc(slices.Clone(classPath), func(e plan.Entry) bool { return !e.Provided })
 	}
-	if len(b.launch.modulePath) > 0 {
-		p.notef("the module path is left out, since %s has none for applications", c.Title)
+	if len(b.Launch.ModulePath) > 0 {
+		p.Notef("the module path is left out, since %s has none for applications", c.Title)
 	}
-	p.inputs, p.containerPath, p.isJob = entries, classPath, true
+	p.inputs, p.containerPath = entries, classPath
+	if len(entries) == 1 {
+		b.Mark(plan.Alone, entries...)
+	}
 	h := b.install(p, c, classPath)
 	var l *loader
 	switch c.Family {
@@ -37,39 +41,34 @@ func (b *builder) draftJob(p *plan, c *config.Container, inputs [][]entry, class
 		l = b.deploy(p, h, jobLoader, h.top(), entries)
 	}
 	markFirstJar(l.entries)
-	p.later(func() {
-		b.settle(p, h, l, &webDescriptor{})
-		if isWebServer(c) {
-			b.addWebRoots(p, l, nil, &webDescriptor{})
-		} else if len(c.Components) > 0 {
-			b.addComponents(p, l, nameSet(c.Components))
-		} else if len(entries) > 0 {
-			p.addJobMain(l, entries[0])
-		}
-	})
+	if h.application = l; isWebServer(c) {
+		l.descriptor = &webDescriptor{}
+	} else {
+		h.job = l
+	}
 }
 
 const jobLoader = "job"
 
 // addJobMain adds the class that the job's jar names.
-func (p *plan) addJobMain(l *loader, jar entry) {
+func (p *part) addJobMain(l *loader, jar plan.Entry) {
 	attribute := "Main-Class"
 	if p.host.Family == config.Flink && jar.Attribute("program-class") != "" {
 		attribute = "program-class"
 	}
 	class := strings.TrimSpace(jar.Attribute(attribute))
-	if class == "" || jar.group != 0 {
+	if class == "" || jar.Group != 0 {
 		return
 	}
-	p.started = append(p.started, jar.Archive)
-	if !p.addEntry(class, attribute) {
-		p.root(class, l.Loader, model.StartupRoot, attribute, jar.source(p.graph.Platform.Level()))
+	p.planner.Mark(plan.Started, jar)
+	if !p.Enter(class, attribute) {
+		p.root(class, l.Loader, model.StartupRoot, attribute, jar.SourceAt(p.graph.Platform.Level()))
 	}
 }
 
 // addComponents adds the concrete subtypes of the given types. The jars that
 // hold them are the application's own, in place of the first one.
-func (b *builder) addComponents(p *plan, l *loader, types map[model.Name]bool) {
+func (b *Planner) addComponents(p *part, l *loader, types map[model.Name]bool) {
 	g := p.graph
 	var isComponent func(name model.Name) bool
 	isComponent = func(name model.Name) bool {
@@ -99,35 +98,28 @@ func (b *builder) addComponents(p *plan, l *loader, types map[model.Name]bool) {
 	}
 }
 
-// expandInputs is expandAll for what is to be checked, where a directory may be a plugin of Kafka Connect.
-func (b *builder) expandInputs(paths []string) [][]entry {
+// ExpandInputs is ExpandAll for what is to be checked, where a directory may be a plugin of Kafka Connect.
+func (b *Planner) ExpandInputs(paths []string) [][]plan.Entry {
 	b.Opener.OpenAll(paths)
-	inputs := make([][]entry, len(paths))
+	inputs := make([][]plan.Entry, len(paths))
 	for i, name := range paths {
-		c, _ := b.containerOf(b.settings(name)) // drafting reports the error
+		c, _ := b.containerOf(b.SettingsOf(name)) // drafting reports the error
 		if c != nil && c.Family == config.KafkaConnect {
 			inputs[i] = b.pluginJars(name)
 		}
 		if inputs[i] == nil {
-			inputs[i] = b.expandInput(name)
+			inputs[i] = b.ExpandInput(name)
 		}
-		givenAs(name, inputs[i])
+		plan.GivenAs(name, inputs[i])
 	}
 	return inputs
 }
 
 // pluginJars returns the archives at any depth of a directory, sorted as Kafka Connect sorts them.
-func (b *builder) pluginJars(name string) []entry {
+func (b *Planner) pluginJars(name string) []plan.Entry {
 	dir, err := b.Opener.Open(name)
 	if err != nil || dir.Format != archive.Directory {
 		return nil
 	}
-	var jars []string
-	for e := range dir.Entries() {
-		if !isFolder(e.Name) && hasSuffixFold(e.Name, ".jar", ".zip") {
-			jars = append(jars, e.Name)
-		}
-	}
-	slices.Sort(jars)
-	return b.openNested(dir, jars...)
+	return b.OpenNested(dir, dir.Files(func(name string) bool { return archive.HasExtension(name, ".jar", ".zip") })...)
 }

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -19,29 +20,29 @@ const moduleInfo = "module-info.class"
 
 // findModules opens a module path. Each element is a module or a directory of
 // them; the modules of one directory share a group.
-func (b *builder) findModules(paths []string) []entry {
-	var entries []entry
+func (b *Planner) findModules(paths []string) []plan.Entry {
+	var entries []plan.Entry
 	var elements []string
 	for _, name := range paths {
-		elements = append(elements, b.matches(name)...)
+		elements = append(elements, b.Matches(name)...)
 	}
 	for _, name := range elements {
-		if !exists(name) || isFile(name) || isFile(filepath.Join(name, moduleInfo)) {
-			entries = append(entries, b.openPaths([]string{name})...)
+		if !plan.Exists(name) || plan.IsFile(name) || plan.IsFile(filepath.Join(name, moduleInfo)) {
+			entries = append(entries, b.OpenPaths([]string{name})...)
 			continue
 		}
-		children, err := listDirectory(name, func(child string) bool {
-			return strings.HasSuffix(child, ".jar") || strings.HasSuffix(child, ".jmod") || isFile(filepath.Join(name, child, moduleInfo))
+		children, err := plan.ListDirectory(name, func(child string) bool {
+			return strings.HasSuffix(child, ".jar") || strings.HasSuffix(child, ".jmod") || plan.IsFile(filepath.Join(name, child, moduleInfo))
 		})
 		if err == nil && len(children) == 0 {
 			err = fmt.Errorf("the directory holds no jar and no %s", moduleInfo)
 		}
 		if err != nil {
-			b.fail(name, err)
+			b.Fail(name, err)
 		}
-		entries = append(entries, b.unordered(b.openPaths(children))...)
+		entries = append(entries, b.Unordered(b.OpenPaths(children))...)
 	}
-	return b.distinct(entries)
+	return b.Distinct(entries)
 }
 
 // module is a module-path entry with its descriptor, read or derived.
@@ -54,8 +55,8 @@ type module struct {
 }
 
 // describeModule returns nil for an entry whose descriptor cannot be read.
-func (b *builder) describeModule(e entry, release int) *module {
-	m := &module{element: e.element(release)}
+func (b *Planner) describeModule(e plan.Entry, release int) *module {
+	m := &module{element: e.ElementAt(release)}
 	name := descriptorEntry(e.Archive, release)
 	if name == "" {
 		b.deriveModule(m, e)
@@ -67,7 +68,7 @@ func (b *builder) describeModule(e entry, release int) *module {
 	}
 	var err error
 	if m.Module, err = classfile.ParseModule(data); err != nil {
-		b.fail(entryName(e.Archive, name), err)
+		b.Fail(e.NameOf(name), err)
 		return nil
 	}
 	return m
@@ -88,7 +89,7 @@ func descriptorEntry(a *archive.Archive, release int) string {
 }
 
 // deriveModule makes an automatic module of a plain jar.
-func (b *builder) deriveModule(m *module, e entry) {
+func (b *Planner) deriveModule(m *module, e plan.Entry) {
 	m.automatic, m.Module = true, &classfile.Module{Name: e.Attribute("Automatic-Module-Name")}
 	if m.Name == "" {
 		m.Name = automaticName(filepath.Base(e.Name))
@@ -102,7 +103,7 @@ func (b *builder) deriveModule(m *module, e entry) {
 			m.fault = model.Defect{Kind: model.ClassInNoPackage, Found: class.Binary()}
 		}
 	}
-	for _, file := range filesIn(e.Archive, services, isQualifiedName) {
+	for _, file := range e.FilesIn(services, isQualifiedName) {
 		provision := classfile.Provision{Service: model.ClassName(path.Base(file))}
 		for _, provider := range listedNames(b.fileIn(e.Archive, file)) {
 			provision.Providers = append(provision.Providers, model.ClassName(provider))

@@ -13,8 +13,8 @@ const findException = "FindException"
 
 // resolver resolves one loader's module path as the JVM does at start-up.
 type resolver struct {
-	*builder
-	plan   *plan
+	*Planner
+	part   *part
 	loader *loader
 	// observable has the first module of each name, in path order.
 	observable []*module
@@ -23,7 +23,7 @@ type resolver struct {
 
 // resolveModules returns the path elements of the modules that the JVM resolves.
 // The others are invisible, and so conflict with nothing.
-func (b *builder) resolveModules(p *plan, l *loader) ([]model.Element, error) {
+func (b *Planner) resolveModules(p *part, l *loader) ([]model.Element, error) {
 	if len(l.modules) == 0 {
 		return nil, nil
 	}
@@ -31,13 +31,13 @@ func (b *builder) resolveModules(p *plan, l *loader) ([]model.Element, error) {
 	if release < 9 {
 		return nil, fmt.Errorf("a module path needs Java 9 or later, not %d", release)
 	}
-	r := &resolver{builder: b, plan: p, loader: l, resolved: map[*module]bool{}}
+	r := &resolver{Planner: b, part: p, loader: l, resolved: map[*module]bool{}}
 	for _, e := range l.modules {
 		if m := b.describeModule(e, release); m != nil {
 			r.observe(m)
 		}
 	}
-	r.resolveRoots(slices.Concat(b.launch.modules, p.settings.AddModules))
+	r.resolveRoots(slices.Concat(b.Launch.Modules, p.Settings.AddModules))
 	for r.bindServices() {
 	}
 	var path []model.Element
@@ -52,7 +52,7 @@ func (b *builder) resolveModules(p *plan, l *loader) ([]model.Element, error) {
 	}
 	r.checkPackages(resolved)
 	if len(unresolved) > 0 {
-		p.notef("nothing requires these modules, so they are left out: %s", strings.Join(unresolved, ", "))
+		p.Notef("nothing requires these modules, so they are left out: %s", strings.Join(unresolved, ", "))
 	}
 	return path, nil
 }
@@ -74,7 +74,7 @@ func (r *resolver) report(d model.Defect, modules ...*module) {
 	for _, m := range modules {
 		d.Sources, d.Modules = append(d.Sources, m.element.Source), append(d.Modules, m.Name)
 	}
-	r.plan.defect(d)
+	r.part.AddDefect(d)
 }
 
 func (r *resolver) observe(m *module) {
@@ -105,7 +105,7 @@ func (r *resolver) resolveRoots(roots []string) {
 	}
 	for _, root := range roots {
 		if r.find(root) == nil && !r.isInJDK(root) && !strings.HasPrefix(root, "ALL-") {
-			r.fail(root, errors.New("the module path has no module of this name"))
+			r.Fail(root, errors.New("the module path has no module of this name"))
 		}
 	}
 }
@@ -142,7 +142,7 @@ func (r *resolver) bindServices() (grew bool) {
 	for _, m := range r.observable {
 		for _, provision := range m.Provides {
 			// The JDK uses the services that it declares.
-			if !r.resolved[m] && (used[provision.Service] || r.plan.graph.Platform.Locate(provision.Service) != model.NoTier) {
+			if !r.resolved[m] && (used[provision.Service] || r.part.graph.Platform.Locate(provision.Service) != model.NoTier) {
 				r.resolve(m)
 				grew = true
 			}

@@ -36,7 +36,7 @@ func (r *resolver) checkPackages(modules []*module) {
 	var splits []*split
 	prohibited := map[*module][]model.Name{}
 	for _, pkg := range slices.SortedFunc(maps.Keys(holders), symbol.Compare) {
-		inJDK, _ := r.plan.graph.Platform.Package(pkg)
+		inJDK, _ := r.part.graph.Platform.Package(pkg)
 		if inJDK.Module == "" && len(holders[pkg]) == 1 {
 			if m := holders[pkg][0]; strings.HasPrefix(pkg.Binary()+".", "java.") {
 				prohibited[m] = append(prohibited[m], pkg)
@@ -70,7 +70,7 @@ func (r *resolver) reportSplit(s *split) {
 // isExportedToHolder reports whether a module that has the package also reads it
 // from another. Resolution fails then, before the layer can.
 func (r *resolver) isExportedToHolder(s *split, pkg model.Name) bool {
-	inJDK, _ := r.plan.graph.Platform.Package(pkg)
+	inJDK, _ := r.part.graph.Platform.Package(pkg)
 	return slices.ContainsFunc(s.modules, func(m *module) bool {
 		return inJDK.Exported && m.reads(s.jdkModule) ||
 			slices.ContainsFunc(s.modules, func(other *module) bool { return other != m && m.reads(other.Name) && other.exports(pkg) })

@@ -48,37 +48,40 @@ func (t *tally) winner() string {
 	return [...]string{jakarta, "", javax}[1+cmp.Compare(t.javax, t.jakarta)]
 }
 
-// bundledNamespace returns the namespace of the servlet API on the loaders' paths, if there is just one.
-func bundledNamespace(loaders []*loader) string {
+// namespaceFor returns that of the servlet API above a loader, if there is just one, and else the one that its code uses.
+func (b *Planner) namespaceFor(p *part, l *loader) string {
 	var t tally
 	for _, namespace := range []string{javax, jakarta} {
-		if servlet := model.ClassName(namespace + ".servlet.Servlet"); findClass(loaders, servlet) != nil {
+		servlet := model.ClassName(namespace + ".servlet.Servlet")
+		if slices.ContainsFunc(p.loaders[:slices.Index(p.loaders, l)], func(above *loader) bool { return findClass(above.Path, servlet) != nil }) {
 			t.count(servlet.String())
 		}
 	}
-	return t.winner()
+	var path []model.Element
+	for _, e := range b.searchPath(l, p.graph.Platform.Level()) {
+		path = append(path, e.ElementAt(p.graph.Platform.Level()))
+	}
+	return cmp.Or(t.winner(), b.usedNamespace(path, cmp.Or(l.descriptor, &webDescriptor{})))
 }
 
 // usedNamespace returns the namespace that an application is written for, or
 // nothing. Libraries often support both and old descriptors outlive a migration,
 // so the application's own classes are asked first.
-func (b *builder) usedNamespace(loaders []*loader, d *webDescriptor) string {
+func (b *Planner) usedNamespace(path []model.Element, d *webDescriptor) string {
 	var t tally
 	var libraries []*model.Source
-	for _, l := range loaders {
-		for _, e := range l.Path {
-			if e.Own {
-				t.countSource(e.Source)
-			} else {
-				libraries = append(libraries, e.Source)
-			}
+	for _, e := range path {
+		if e.Own {
+			t.countSource(e.Source)
+		} else {
+			libraries = append(libraries, e.Source)
 		}
 	}
 	for _, name := range slices.Concat(d.Servlets, d.Filters, d.Listeners) {
 		// The bound ends a circular hierarchy.
-		for class, depth := findClass(loaders, model.ClassName(strings.TrimSpace(name))), 0; class != nil && depth < 20; depth++ {
+		for class, depth := findClass(path, model.ClassName(strings.TrimSpace(name))), 0; class != nil && depth < 20; depth++ {
 			t.countClass(class)
-			class = findClass(loaders, class.Super)
+			class = findClass(path, class.Super)
 		}
 	}
 	if t.winner() != "" {
@@ -98,15 +101,13 @@ func (b *builder) usedNamespace(loaders []*loader, d *webDescriptor) string {
 	return t.winner()
 }
 
-// findClass returns the first readable copy on the loaders' own paths. Unlike a
+// findClass returns the first readable copy on a path. Unlike a
 // lookup it leaves the paths open to change.
-func findClass(loaders []*loader, name model.Name) *model.Class {
-	for _, l := range loaders {
-		for _, e := range l.Path {
-			if found, has := e.Source.Find(name); has {
-				if class, err := e.Source.Content.Class(found.Index); err == nil {
-					return class
-				}
+func findClass(path []model.Element, name model.Name) *model.Class {
+	for _, e := range path {
+		if found, has := e.Source.Find(name); has {
+			if class, err := e.Source.Content.Class(found.Index); err == nil {
+				return class
 			}
 		}
 	}

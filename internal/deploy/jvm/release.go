@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -18,9 +19,9 @@ const (
 	releaseToMajor = 44
 )
 
-// choosePlatform sets the plan's platform and says why it is that one.
-func (b *builder) choosePlatform(p *plan) (reason string, err error) {
-	named := p.settings.Platform
+// ChoosePlatform implements plan.Part.
+func (p *part) ChoosePlatform() (reason string, err error) {
+	b, named := p.planner, p.Settings.Platform
 	var release int
 	switch {
 	case named.JDK != "":
@@ -40,7 +41,7 @@ func (b *builder) choosePlatform(p *plan) (reason string, err error) {
 	return reason, err
 }
 
-func (b *builder) useJDK(p *plan, home string) error {
+func (b *Planner) useJDK(p *part, home string) error {
 	if b.jdks[home] == nil {
 		jdk, err := platform.OpenJDK(home)
 		if err != nil {
@@ -54,12 +55,12 @@ func (b *builder) useJDK(p *plan, home string) error {
 
 // guessRelease goes by the application's own classes and by what they need. A
 // library may carry classes for a newer Java, and load them only there.
-func (b *builder) guessRelease(p *plan) (release int, reason string) {
-	var path []entry
+func (b *Planner) guessRelease(p *part) (release int, reason string) {
+	var path []plan.Entry
 	for _, l := range p.loaders {
 		path = slices.Concat(path, l.modules, b.searchPath(l, oldestGuess))
 	}
-	newest, _ := b.Opener.NewestClassVersion(archivesOf(path))
+	newest, _ := b.Opener.NewestClassVersion(plan.ArchivesOf(path))
 	if newest <= oldestGuess+releaseToMajor {
 		return oldestGuess, "the default, as no class needs a newer one"
 	}
@@ -87,13 +88,10 @@ func (v *version) raise(major int, where string) {
 
 // ownVersion asks the entry classes and the class directories. A jar with an
 // entry class may have libraries shaded in, so the rest of it is not asked.
-func (b *builder) ownVersion(p *plan, path []entry) version {
-	var classes []string
-	for _, named := range b.Config.Entries(b.launch.entries, p.settings) {
-		classes = append(classes, named.Class)
-	}
+func (b *Planner) ownVersion(p *part, path []plan.Entry) version {
+	classes := slices.Concat(b.Launch.Entries, p.Settings.Entry)
 	if jar := cmp.Or(p.main, b.loneMain(p)); jar != nil {
-		classes = append(classes, mainClass(jar.Archive))
+		classes = append(classes, jar.MainClass())
 	}
 	var v version
 	var own []*archive.Archive
@@ -105,7 +103,7 @@ func (b *builder) ownVersion(p *plan, path []entry) version {
 				holdsEntry = true
 			}
 		}
-		if !e.provided && (e.Format == archive.Directory || !holdsEntry && (e.own || len(path) == 1)) {
+		if !e.Provided && (e.Format == archive.Directory || !holdsEntry && (e.Own || len(path) == 1)) {
 			own = append(own, e.Archive)
 		}
 	}
@@ -114,7 +112,7 @@ func (b *builder) ownVersion(p *plan, path []entry) version {
 	}
 	// Any jar may be the application, but not one whose classes are mostly older.
 	for _, e := range path {
-		if majors := classVersions(e.source(oldestGuess)); len(majors) > 0 {
+		if majors := classVersions(e.SourceAt(oldestGuess)); len(majors) > 0 {
 			v.raise(majors[len(majors)/2], e.Name)
 		}
 	}
@@ -133,10 +131,10 @@ func classVersions(s *model.Source) (majors []int) {
 }
 
 // followReferences raises the version to that of any class which a class that runs on it links against.
-func (b *builder) followReferences(v *version, path []entry) {
+func (b *Planner) followReferences(v *version, path []plan.Entry) {
 	sources := make([]*model.Source, len(path))
 	for i, e := range path {
-		sources[i] = e.source(oldestGuess)
+		sources[i] = e.SourceAt(oldestGuess)
 	}
 	if b.Opener.Parse(sources) != nil {
 		return

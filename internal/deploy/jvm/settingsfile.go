@@ -12,7 +12,8 @@ import (
 
 	"github.com/magiconair/properties"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -24,7 +25,7 @@ type settingsFile struct {
 }
 
 // fileIn returns the first of the entries that an archive has; nil if it has none.
-func (b *builder) fileIn(a *archive.Archive, names ...string) *settingsFile {
+func (b *Planner) fileIn(a *archive.Archive, names ...string) *settingsFile {
 	for _, name := range names {
 		if data := b.read(a, name); data != nil {
 			return b.decode(a.Sub(name).Artifact, data)
@@ -33,19 +34,16 @@ func (b *builder) fileIn(a *archive.Archive, names ...string) *settingsFile {
 	return nil
 }
 
-// entryName spells an entry as reports do.
-func entryName(a *archive.Archive, name string) string { return a.Sub(name).Name }
-
 // fileAt returns the first of the files that an installation has; nil if it has none.
-func (b *builder) fileAt(home string, names ...string) *settingsFile {
+func (b *Planner) fileAt(home string, names ...string) *settingsFile {
 	for _, name := range names {
 		name = filepath.Join(home, filepath.FromSlash(name))
-		if _, err := os.Stat(name); home == "" || !isFile(name) && !errors.Is(err, fs.ErrPermission) {
+		if _, err := os.Stat(name); home == "" || !plan.IsFile(name) && !errors.Is(err, fs.ErrPermission) {
 			continue
 		}
 		data, err := os.ReadFile(name)
 		if err != nil {
-			b.fail(name, errors.Unwrap(err))
+			b.Fail(name, errors.Unwrap(err))
 			return nil
 		}
 		return b.decode(&model.Artifact{Name: name}, data)
@@ -53,10 +51,10 @@ func (b *builder) fileAt(home string, names ...string) *settingsFile {
 	return nil
 }
 
-func (b *builder) decode(file *model.Artifact, data []byte) *settingsFile {
+func (b *Planner) decode(file *model.Artifact, data []byte) *settingsFile {
 	text, err := textfile.DecodeXML(data) // which reads any other text as Decode does
 	if err != nil {
-		b.fail(file.Name, err)
+		b.Fail(file.Name, err)
 		return nil
 	}
 	// Only names of classes and keys are wanted, so a comment in a legacy encoding may be lost.
@@ -64,7 +62,7 @@ func (b *builder) decode(file *model.Artifact, data []byte) *settingsFile {
 }
 
 // parseXML reports whether there is such a file and it is well-formed.
-func (b *builder) parseXML(f *settingsFile, into any) bool {
+func (b *Planner) parseXML(f *settingsFile, into any) bool {
 	if f == nil {
 		return false
 	}
@@ -77,20 +75,20 @@ func (b *builder) parseXML(f *settingsFile, into any) bool {
 		err = errors.New("there is no XML element in it")
 	}
 	if err != nil {
-		b.fail(f.Name, err)
+		b.Fail(f.Name, err)
 	}
 	return err == nil
 }
 
 // parseProperties reads the format of java.util.Properties. A nil file has no key.
-func (b *builder) parseProperties(f *settingsFile) map[string]string {
+func (b *Planner) parseProperties(f *settingsFile) map[string]string {
 	if f == nil {
 		return nil
 	}
 	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	parsed, err := loader.LoadBytes([]byte(joinCRLF(f.text) + "\n\n"))
 	if err != nil {
-		b.fail(f.Name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
+		b.Fail(f.Name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
 		return nil
 	}
 	return parsed.Map()
@@ -127,3 +125,19 @@ func splitTrimmed(list, separator string) []string {
 }
 
 func isTrue(value string) bool { return strings.EqualFold(strings.TrimSpace(value), "true") }
+
+// read returns an entry of an archive; nil if there is none or it cannot be read.
+func (b *Planner) read(a *archive.Archive, name string) []byte {
+	if !a.Has(name) {
+		return nil
+	}
+	data, err := a.Read(name)
+	if err != nil {
+		b.Fail(a.Name, err)
+		return nil
+	}
+	if data == nil {
+		return []byte{} // an empty file is not a missing one
+	}
+	return data
+}

@@ -5,7 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 )
 
 // defaultCommonLoader is the common.loader of Tomcat's own catalina.properties.
@@ -13,9 +14,9 @@ const defaultCommonLoader = "${catalina.home}/lib,${catalina.home}/lib/*.jar"
 
 // installTomcat adds the loaders that Tomcat's Bootstrap makes. The server
 // loader is left out, since no application can see it.
-func (b *builder) installTomcat(p *plan, h *host) {
+func (b *Planner) installTomcat(p *part, h *host) {
 	if h.home == "" {
-		h.loaders = []*loader{p.add("common", b.kind("app"), nil, nil)}
+		h.loaders = []*loader{p.add("common", b.Kind("app"), nil, nil)}
 		return
 	}
 	// Debian keeps a copy in etc/, and has neither directory without the service package.
@@ -24,11 +25,11 @@ func (b *builder) installTomcat(p *plan, h *host) {
 	if !isSet {
 		common = defaultCommonLoader
 	}
-	system := b.openPaths(filesMatching(h.home, []string{"bin/bootstrap.jar", "bin/tomcat-juli.jar"}))
-	h.loaders = []*loader{p.add("system", b.kind("app"), nil, provided(system))}
-	h.loaders = append(h.loaders, p.add("common", b.kind("parent-first"), h.top(), b.repositories(p, h.home, common, settings)))
+	system := b.OpenPaths(plan.FilesMatching(h.home, []string{"bin/bootstrap.jar", "bin/tomcat-juli.jar"}))
+	h.loaders = []*loader{p.add("system", b.Kind("app"), nil, plan.Provided(system))}
+	h.loaders = append(h.loaders, p.add("common", b.Kind("parent-first"), h.top(), b.repositories(p, h.home, common, settings)))
 	if shared := b.repositories(p, h.home, settings["shared.loader"], settings); len(shared) > 0 {
-		h.loaders = append(h.loaders, p.add("shared", b.kind("parent-first"), h.top(), shared))
+		h.loaders = append(h.loaders, p.add("shared", b.Kind("parent-first"), h.top(), shared))
 	}
 	for _, l := range h.loaders {
 		l.followsLinks = true // Tomcat makes each path canonical
@@ -37,26 +38,28 @@ func (b *builder) installTomcat(p *plan, h *host) {
 }
 
 // repositories opens a loader's path as catalina.properties spells it. Tomcat passes over what is not there.
-func (b *builder) repositories(p *plan, home, list string, settings map[string]string) []entry {
-	var entries []entry
+func (b *Planner) repositories(p *part, home, list string, settings map[string]string) []plan.Entry {
+	var entries []plan.Entry
 	for _, item := range splitRepositories(list) {
 		name, known := expandProperties(item, home, settings)
 		switch dir, isSet := strings.CutSuffix(name, "*.jar"); {
 		case !known:
-			p.notef("%s in catalina.properties is left out, since only the running server knows that property", item)
+			p.Notef("%s in catalina.properties is left out, since only the running server knows that property", item)
 		case isSet:
-			paths, _ := listDirectory(dir, func(name string) bool { return hasSuffixFold(name, ".jar") && isFile(filepath.Join(dir, name)) })
-			entries = append(entries, b.unordered(b.openPaths(paths))...)
-		case exists(name):
-			for _, e := range b.openPaths([]string{name}) {
+			paths, _ := plan.ListDirectory(dir, func(name string) bool {
+				return archive.HasExtension(name, ".jar") && plan.IsFile(filepath.Join(dir, name))
+			})
+			entries = append(entries, b.Unordered(b.OpenPaths(paths))...)
+		case plan.Exists(name):
+			for _, e := range b.OpenPaths([]string{name}) {
 				// lib/ itself is on the path, but matters only if it has more than jars.
-				if e.Format != archive.Directory || firstFile(e.Archive, func(name string) bool { return !hasSuffixFold(name, ".jar") }) != "" {
+				if e.Format != archive.Directory || e.First(func(name string) bool { return !archive.HasExtension(name, ".jar") }) != "" {
 					entries = append(entries, e)
 				}
 			}
 		}
 	}
-	return provided(entries)
+	return plan.Provided(entries)
 }
 
 // splitRepositories splits at the commas outside quotes.
@@ -91,7 +94,7 @@ func expandProperties(item, home string, settings map[string]string) (name strin
 }
 
 // delegates returns what a context.xml makes of Tomcat's delegate setting.
-func (b *builder) delegates(p *plan, f *settingsFile, inherited bool) bool {
+func (b *Planner) delegates(p *part, f *settingsFile, inherited bool) bool {
 	var context struct {
 		Delegate *string `xml:"delegate,attr"`
 		Loader   *struct {
@@ -106,12 +109,12 @@ func (b *builder) delegates(p *plan, f *settingsFile, inherited bool) bool {
 		return inherited
 	}
 	if len(context.Pre)+len(context.Jars)+len(context.Post) > 0 {
-		p.notef("the resources that %s mounts are not checked", f.Name)
+		p.Notef("the resources that %s mounts are not checked", f.Name)
 	}
 	switch {
 	case context.Loader != nil:
 		if context.Loader.Class != "" {
-			p.notef("%s is taken to search as Tomcat's own loader does", context.Loader.Class)
+			p.Notef("%s is taken to search as Tomcat's own loader does", context.Loader.Class)
 		}
 		// The context passes its setting only to a loader that it makes itself.
 		return isTrue(context.Loader.Delegate)

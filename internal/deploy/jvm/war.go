@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -17,11 +18,12 @@ const (
 )
 
 // draftWar plans a war in a container, which is Tomcat unless one is named.
-func (b *builder) draftWar(war *archive.Archive, c *config.Container) {
+func (b *Planner) draftWar(war *archive.Archive, c *config.Container) {
 	if c == nil {
 		c = b.Config.Containers[config.Tomcat]
 	}
-	p := b.planFor(war)
+	p := b.partFor(war)
+	b.Mark(plan.Understood, p.inputs...)
 	h := b.install(p, c, nil)
 	switch c.Family {
 	case config.Tomcat:
@@ -29,35 +31,28 @@ func (b *builder) draftWar(war *archive.Archive, c *config.Container) {
 	case config.Jetty:
 		h.switched = b.hasParentPriority(war)
 	}
-	l := b.deployWar(p, h, webLoader, h.top(), war)
-	descriptor := b.readDescriptor(war, webXML)
-	p.later(func() {
-		if b.settle(p, h, l, descriptor); h.Collated {
-			b.collateLibraries(l, p.graph.Platform.Level())
-		}
-		b.noteForeignNamespace(p, l, descriptor)
-		b.addWebRoots(p, l, war, descriptor)
-	})
+	h.application = b.deployWar(p, h, webLoader, h.top(), war)
 }
 
 // deployWar adds the loader of a war's classes and libraries.
-func (b *builder) deployWar(p *plan, h *host, name string, parent *loader, war *archive.Archive) *loader {
+func (b *Planner) deployWar(p *part, h *host, name string, parent *loader, war *archive.Archive) *loader {
 	isLibrary := func(name string) bool { return strings.HasSuffix(name, ".jar") }
 	if h.Family == config.Jetty {
-		isLibrary = func(name string) bool { return hasSuffixFold(name, ".jar", ".zip") }
+		isLibrary = func(name string) bool { return archive.HasExtension(name, ".jar", ".zip") }
 	}
-	jars := filesIn(war, webLibraries, isLibrary)
-	entries := b.openNested(war, jars...)
+	jars := war.FilesIn(webLibraries, isLibrary)
+	entries := b.OpenNested(war, jars...)
 	// Jetty sorts them. The servlet specification gives no order.
 	if h.Family != config.Jetty {
-		entries = b.unordered(entries)
+		entries = b.Unordered(entries)
 	}
-	if hasFileUnder(war, webClasses) {
-		entries = append(b.openNested(war, webClasses), entries...)
+	if war.HasUnder(webClasses) {
+		entries = append(b.OpenNested(war, webClasses), entries...)
 	}
 	l := b.deploy(p, h, name, parent, entries)
+	l.war, l.descriptor = war, b.readDescriptor(war, plan.WebXML)
 	for e := range war.Entries() {
-		if _, taken := slices.BinarySearch(jars, e.Name); !taken && strings.HasPrefix(e.Name, webLibraries) && !isFolder(e.Name) && hasSuffixFold(e.Name, ".jar", ".zip") {
+		if _, taken := slices.BinarySearch(jars, e.Name); !taken && strings.HasPrefix(e.Name, webLibraries) && !plan.IsFolder(e.Name) && archive.HasExtension(e.Name, ".jar", ".zip") {
 			b.reportStray(p, l, war, e.Name)
 		}
 	}
@@ -65,7 +60,7 @@ func (b *builder) deployWar(p *plan, h *host, name string, parent *loader, war *
 }
 
 // reportStray reports a jar under WEB-INF/lib that the container does not take for a library.
-func (b *builder) reportStray(p *plan, l *loader, war *archive.Archive, name string) {
+func (b *Planner) reportStray(p *part, l *loader, war *archive.Archive, name string) {
 	a, err := war.Nested(name)
 	if err != nil {
 		return // the container does not open it either
@@ -74,15 +69,21 @@ func (b *builder) reportStray(p *plan, l *loader, war *archive.Archive, name str
 	if path.Dir(name)+"/" != webLibraries {
 		d = model.Defect{Kind: model.LibraryInSubdirectory, Expected: webLibraries}
 	}
-	p.later(func() { p.skipped(l, a, d) })
+	p.skipped = append(p.skipped, skipped{l, a, d})
 }
 
-// skipped reports an archive with classes that is not on the loader's path, though it is meant to be.
-func (p *plan) skipped(l *loader, a *archive.Archive, d model.Defect) {
-	source := a.LenientSource(p.graph.Platform.Level())
-	if positionOf(l.Loader, a.Source(p.graph.Platform.Level())) >= 0 || len(source.Classes) == 0 && d.Throws == "" {
-		return
+// skipped is an archive that is meant for a loader, and the defect if that does not have it.
+type skipped struct {
+	loader *loader
+	*archive.Archive
+	defect model.Defect
+}
+
+func (p *part) reportSkipped(s skipped) {
+	release, d := p.graph.Platform.Level(), s.defect
+	source := s.LenientSource(release)
+	if s.loader.ElementOf(s.Source(release)) == nil && (len(source.Classes) > 0 || d.Stops()) {
+		d.Loader, d.Sources, d.Classes = s.loader.Loader, []*model.Source{source}, source.Classes
+		p.AddDefect(d)
 	}
-	d.Loader, d.Sources, d.Classes = l.Loader, []*model.Source{source}, source.Classes
-	p.defect(d)
 }

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 const (
-	webXML      = "WEB-INF/web.xml"
 	fragmentXML = "META-INF/web-fragment.xml"
 	services    = "META-INF/services/"
 )
@@ -32,7 +32,7 @@ type webDescriptor struct {
 }
 
 // readDescriptor returns an empty descriptor where there is none.
-func (b *builder) readDescriptor(a *archive.Archive, name string) *webDescriptor {
+func (b *Planner) readDescriptor(a *archive.Archive, name string) *webDescriptor {
 	var d webDescriptor
 	if !b.parseXML(b.fileIn(a, name), &d) {
 		return &webDescriptor{}
@@ -47,14 +47,14 @@ func (d *webDescriptor) admits(fragment *webDescriptor) bool {
 }
 
 // addWebRoots adds what the container instantiates by itself. war is nil for loose jars.
-func (b *builder) addWebRoots(p *plan, l *loader, war *archive.Archive, d *webDescriptor) {
+func (b *Planner) addWebRoots(p *part, l *loader, war *archive.Archive, d *webDescriptor) {
 	if war != nil {
-		p.addDescribed(l, d, webXML, outline(war))
+		p.addDescribed(l, d, plan.WebXML, outline(war))
 	}
 	release := p.graph.Platform.Level()
 	scanned := map[*model.Source]bool{}
 	for _, e := range l.entries {
-		source, fragment := e.source(release), &webDescriptor{}
+		source, fragment := e.SourceAt(release), &webDescriptor{}
 		if e.Format == archive.Zip && (!isTrue(d.Complete) || d.Ordering != nil) {
 			fragment = b.readDescriptor(e.Archive, fragmentXML)
 		}
@@ -82,19 +82,19 @@ func (b *builder) addWebRoots(p *plan, l *loader, war *archive.Archive, d *webDe
 }
 
 // servedBy reports whether the container knows a type. One for jakarta pays no heed to javax, and the reverse.
-func (b *builder) servedBy(p *plan, l *loader, class string) bool {
+func (b *Planner) servedBy(p *part, l *loader, class string) bool {
 	isOfServletAPI := strings.HasPrefix(class, javax+".servlet.") || strings.HasPrefix(class, jakarta+".servlet.")
 	return !isOfServletAPI || p.graph.Lookup(l.Parent, model.ClassName(class)).Found()
 }
 
-func (p *plan) addDescribed(l *loader, d *webDescriptor, namedBy string, source *model.Source) {
+func (p *part) addDescribed(l *loader, d *webDescriptor, namedBy string, source *model.Source) {
 	// A broken filter or listener stops the application; a broken servlet only itself.
 	p.rootAll(slices.Concat(d.Listeners, d.Filters), l, model.StartupRoot, namedBy, source)
 	p.rootAll(d.Servlets, l, model.ComponentRoot, namedBy, source)
 }
 
 // rootAll passes over what is no class name, such as a placeholder that the server fills in.
-func (p *plan) rootAll(classes []string, l *loader, kind model.RootKind, namedBy string, source *model.Source) {
+func (p *part) rootAll(classes []string, l *loader, kind model.RootKind, namedBy string, source *model.Source) {
 	for _, class := range classes {
 		if class = strings.TrimSpace(class); class != "" && !strings.ContainsAny(class, "{}&;/ \t\n") {
 			p.root(class, l.Loader, kind, namedBy, source)

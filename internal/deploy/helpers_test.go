@@ -1,4 +1,4 @@
-package jvm
+package deploy
 
 import (
 	"cmp"
@@ -8,20 +8,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cldoctor/cldoctor/archive"
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // defaults is read before any test changes the directory.
-var defaults, defaultsError = os.ReadFile("../../../rules.toml")
+var defaults, defaultsError = os.ReadFile("../../rules.toml")
 
 // prepare completes a request with the config in the working directory, if there is one.
-func prepare(t *testing.T, request Request) Request {
+func prepare(t *testing.T, request plan.Request) plan.Request {
 	t.Helper()
 	file := ""
-	if exists(config.DefaultFile) {
+	if plan.Exists(config.DefaultFile) {
 		file = config.DefaultFile
 	}
 	c, err := config.Load(defaults, file, []string{"duplicate-class"})
@@ -33,16 +34,16 @@ func prepare(t *testing.T, request Request) Request {
 	return request
 }
 
-func buildAll(t *testing.T, request Request) []*model.Deployable {
+func buildAll(t *testing.T, request plan.Request) []*model.Deployable {
 	t.Helper()
-	deployables, problems, err := Build(t.Context(), prepare(t, request))
+	deployables, problems, err := Build(prepare(t, request))
 	if err != nil || len(problems) > 0 {
 		t.Fatal(err, problems)
 	}
 	return deployables
 }
 
-func buildOne(t *testing.T, request Request) *model.Graph {
+func buildOne(t *testing.T, request plan.Request) *model.Graph {
 	t.Helper()
 	deployables := buildAll(t, request)
 	if len(deployables) != 1 {
@@ -51,12 +52,12 @@ func buildOne(t *testing.T, request Request) *model.Graph {
 	return deployables[0].Newest()
 }
 
-func inputs(paths ...string) Request { return Request{Inputs: paths} }
+func inputs(paths ...string) plan.Request { return plan.Request{Inputs: paths} }
 
 // refusal returns the error or the problems of a request that has some.
-func refusal(t *testing.T, request Request) string {
+func refusal(t *testing.T, request plan.Request) string {
 	t.Helper()
-	_, problems, err := Build(t.Context(), prepare(t, request))
+	_, problems, err := Build(prepare(t, request))
 	if err != nil {
 		return err.Error()
 	}
@@ -147,3 +148,9 @@ func wantText(t *testing.T, got string, parts ...string) {
 		}
 	}
 }
+
+const (
+	javax, jakarta          = "javax", "jakarta"
+	webClasses, fragmentXML = "WEB-INF/classes/", "META-INF/web-fragment.xml"
+	webLoader, jobLoader    = "webapp", "job"
+)

@@ -58,7 +58,7 @@ func NewOpener(ctx context.Context, options Options) *Opener {
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
-	options.Jobs, options.Limits = min(options.Jobs, mostJobs), options.Limits.withDefaults()
+	options.Jobs, options.Limits = min(options.Jobs, mostJobs), options.Limits.WithDefaults()
 	store := sync.OnceValue(func() *cache.Cache {
 		if options.CacheDir == "" {
 			return nil

@@ -1,8 +1,9 @@
-package jvm
+package deploy
 
 import (
 	"testing"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -37,7 +38,7 @@ func TestBootWarRunsByItselfUnlessAContainerIsNamed(t *testing.T) {
 	write(t, Nested("app.war", Manifest("Start-Class: p.Main"), Text(webClasses, ""), ownClass(New("p.Main")),
 		jar("WEB-INF/lib/a.jar", "a.A"), jar("WEB-INF/lib-provided/server.jar", "s.S")))
 	wantSketch(t, buildOne(t, inputs("app.war")), "app(app): -app.war", "spring-boot(spring-boot)<app: +classes a.jar server.jar")
-	wantSketch(t, buildOne(t, Request{Inputs: []string{"app.war"}, Container: "tomcat"}),
+	wantSketch(t, buildOne(t, plan.Request{Inputs: []string{"app.war"}, Container: "tomcat"}),
 		"common(app): -Tomcat 10 (assumed)", "webapp(tomcat-10)<common: +classes a.jar")
 }
 
@@ -49,7 +50,7 @@ func TestBootDefects(t *testing.T) {
 		Nested("flat.jar", Manifest("Start-Class: p.Main"), Under("BOOT-INF/classes/", New("p.Main"))))
 	g := buildOne(t, inputs("new.jar"))
 	wantDefects(t, g, model.CompressedNestedJar)
-	wantLookup(t, g, bootKind, "d.D", "")
+	wantLookup(t, g, "spring-boot", "d.D", "")
 	wantDefects(t, buildOne(t, inputs("old.jar")), model.CompressedNestedJar)
 	g = buildOne(t, inputs("flat.jar"))
 	wantDefects(t, g, model.NoDirectoryEntry)

@@ -101,7 +101,7 @@ func (c *content) unreadable(e *zipdir.Entry, err error) error {
 		}
 		return &model.BadClassError{Throws: throws, Reason: fmt.Sprintf("%s cannot be read: %v", e.Name, err)}
 	}
-	return named(a.nameOf(e.Name), err)
+	return named(a.NameOf(e.Name), err)
 }
 
 // Digest implements model.Content.
@@ -127,7 +127,7 @@ func (c *content) Resources() []model.Resource {
 		c.resourceIndex = map[string]*zipdir.Entry{}
 		for i := range c.archive.entries {
 			e := &c.archive.entries[i]
-			if isClassFile(e.Name) || strings.HasSuffix(e.Name, "/") {
+			if IsClass(e.Name) || strings.HasSuffix(e.Name, "/") {
 				continue
 			}
 			name, rank := c.visible(e.Name)
@@ -150,11 +150,11 @@ func (c *content) ReadResource(name string) ([]byte, error) {
 	c.Resources()
 	e := c.resourceIndex[name]
 	if e == nil {
-		return nil, named(c.archive.nameOf(name), fs.ErrNotExist)
+		return nil, named(c.archive.NameOf(name), fs.ErrNotExist)
 	}
 	data, err := c.archive.read(e)
 	if err != nil {
 		_ = c.unreadable(e, err)
 	}
-	return data, named(c.archive.nameOf(name), err)
+	return data, named(c.archive.NameOf(name), err)
 }

@@ -1,4 +1,4 @@
-package jvm
+package deploy
 
 import (
 	"archive/tar"
@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
 
@@ -77,8 +78,8 @@ func TestAllCodeIsCheckedOrRefused(t *testing.T) {
 			t.Errorf("%s: %s, want %q", line, got, want)
 		}
 	}
-	wantText(t, refusal(t, Request{ModulePath: []string{"mods"}}), "jmod extract")
-	buildOne(t, Request{ClassPath: []string{"stray", "one.jar"}})
+	wantText(t, refusal(t, plan.Request{ModulePath: []string{"mods"}}), "jmod extract")
+	buildOne(t, plan.Request{ClassPath: []string{"stray", "one.jar"}})
 }
 
 func TestGlobs(t *testing.T) {
@@ -91,18 +92,18 @@ func TestGlobs(t *testing.T) {
 		wantSketch(t, buildOne(t, inputs(pattern)), "app(app): a.jar b.jar")
 	}
 	wantSketch(t, buildOne(t, inputs("shop [old]/web/*.war!/WEB-INF/lib/acme-*.jar")), "app(app): acme-1.jar")
-	each := buildAll(t, Request{Inputs: []string{"shop [old]/plugins/*/"}, Each: true})
+	each := buildAll(t, plan.Request{Inputs: []string{"shop [old]/plugins/*/"}, Each: true})
 	if len(each) != 2 {
 		t.Fatalf("%d deployables, want one for each directory", len(each))
 	}
 	wantSketch(t, each[0].Newest(), "app(app): ~1.jar ~2.jar")
 
-	request := prepare(t, Request{})
+	request := prepare(t, plan.Request{})
 	var err error
 	if request.Config, err = config.Load(defaults, "shop [old]/cldoctor.toml", nil); err != nil {
 		t.Fatal(err)
 	}
-	deployables, problems, err := Build(t.Context(), request)
+	deployables, problems, err := Build(request)
 	if err != nil || len(problems) > 0 || deployables[0].Newest().Loader(webLoader).Kind.Name != "jetty-12" {
 		t.Errorf("the table's glob and container do not apply: %v %v", err, problems)
 	}
@@ -117,14 +118,14 @@ func TestNamingMoreKeepsTheRoots(t *testing.T) {
 		t.Error("a guessed root makes the roots complete")
 	}
 	wantRoots(t, buildOne(t, inputs("lib/app.jar", "tools/*")), "entry p.Main")
-	wantRoots(t, buildOne(t, Request{Inputs: []string{"lib"}, Entries: []string{"b.B"}}), "entry p.Main", "entry b.B")
+	wantRoots(t, buildOne(t, plan.Request{Inputs: []string{"lib"}, Entries: []string{"b.B"}}), "entry p.Main", "entry b.B")
 	write(t, Nested("user.jar", New("u.User").Extends("t.Main")))
 	wantRoots(t, buildOne(t, inputs("user.jar", "tools/*")))
 	d := buildAll(t, inputs("lib", "tools"))[0]
 	wantRoots(t, d.Newest())
 	wantText(t, strings.Join(d.Notes, "\n"), "no root", "--entry")
 	write(t, Text("cldoctor.toml", `entry = ["p.Third"]`))
-	wantRoots(t, buildOne(t, Request{Inputs: []string{"lib/app.jar"}, Entries: []string{"p.Plugin"}}), "entry p.Main", "entry p.Plugin", "entry p.Third")
+	wantRoots(t, buildOne(t, plan.Request{Inputs: []string{"lib/app.jar"}, Entries: []string{"p.Plugin"}}), "entry p.Main", "entry p.Plugin", "entry p.Third")
 }
 
 func TestOwnClassesDecideTheRelease(t *testing.T) {
@@ -150,7 +151,7 @@ func TestDescriptorInItsDeclaredEncoding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, Nested("app.war", ownClass(New("app.Café")), Text(webXML, latin)), Nested("odd.war", Text(webXML, strings.Replace(latin, "ISO-8859-1", "odd", 1))))
+	write(t, Nested("app.war", ownClass(New("app.Café")), Text(plan.WebXML, latin)), Nested("odd.war", Text(plan.WebXML, strings.Replace(latin, "ISO-8859-1", "odd", 1))))
 	wantRoots(t, buildOne(t, inputs("app.war")), "startup app.Café")
 	wantText(t, refusal(t, inputs("odd.war")), `unknown encoding "odd"`)
 }
@@ -159,6 +160,6 @@ func TestContainerMayUndoWhatItExtends(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, jar("home/jars/a.jar", "a.A"), jar("home/jars/spark-core.jar", "org.apache.spark.SparkConf"), jar("job.jar", "p.Job"),
 		Text("cldoctor.toml", "[containers.mine]\nextends = \"spark\"\nunordered = false"))
-	wantSketch(t, buildOne(t, Request{Inputs: []string{"job.jar"}, Container: "mine", ContainerHome: "home"}),
+	wantSketch(t, buildOne(t, plan.Request{Inputs: []string{"job.jar"}, Container: "mine", ContainerHome: "home"}),
 		"spark(app): -a.jar -spark-core.jar", "job(parent-first)<spark: +job.jar")
 }

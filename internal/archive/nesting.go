@@ -32,7 +32,7 @@ func (a *Archive) probe(budget *int64, spent *family) error {
 	for i := range a.entries {
 		e := &a.entries[i]
 		cost := max(e.Size, e.Packed, probeCost)
-		if isClassFile(e.Name) || !isArchiveName(e.Name) || cost > *budget {
+		if IsClass(e.Name) || !isArchiveName(e.Name) || cost > *budget {
 			continue
 		}
 		*budget -= max(cost/int64(1+a.depth), probeCost) // an archive includes those within it

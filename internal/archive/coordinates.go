@@ -73,7 +73,7 @@ func (a *Archive) holdsOneLibrary() bool {
 	root := ""
 	for i := range a.entries {
 		name := a.entries[i].Name
-		if !isClassFile(name) || strings.HasPrefix(name, "META-INF/") || name == "module-info.class" {
+		if !IsClass(name) || strings.HasPrefix(name, "META-INF/") || name == "module-info.class" {
 			continue
 		}
 		names := strings.SplitAfterN(name, "/", 4)

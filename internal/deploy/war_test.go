@@ -1,4 +1,4 @@
-package jvm
+package deploy
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -25,12 +26,14 @@ func TestWarDefaultsToTomcatAndGivesItsJarsNoOrder(t *testing.T) {
 	for _, input := range []string{"app.war", "exploded é"} {
 		wantSketch(t, buildOne(t, inputs(input)), "common(app): -Tomcat 10 (assumed)", "webapp(tomcat-10)<common: +classes ~a.jar ~b.jar")
 	}
-	wantSketch(t, buildOne(t, Request{Inputs: []string{"app.war"}, Container: "jetty"}),
+	wantSketch(t, buildOne(t, plan.Request{Inputs: []string{"app.war"}, Container: "jetty"}),
 		"server(app): -Jetty 12 (assumed)", "webapp(jetty-12)<server: +classes a.jar b.jar")
 }
 
 func TestVersionFollowsTheServletNamespace(t *testing.T) {
-	descriptor := func(space, body string) Entry { return Text(webXML, `<web-app xmlns="`+space+`">`+body+"</web-app>") }
+	descriptor := func(space, body string) Entry {
+		return Text(plan.WebXML, `<web-app xmlns="`+space+`">`+body+"</web-app>")
+	}
 	const oldSpace, newSpace = "http://xmlns.jcp.org/xml/ns/javaee", "https://jakarta.ee/xml/ns/jakartaee"
 	both := Nested("WEB-INF/lib/both.jar", servlet("l.Old", javax), servlet("l.Older", javax), servlet("l.New", jakarta), New("l.Sub").Extends("l.New"))
 	for name, test := range map[string]struct {
@@ -88,7 +91,7 @@ func TestWebRoots(t *testing.T) {
 		},
 	} {
 		t.Chdir(t.TempDir())
-		write(t, Nested("app.war", Text(webXML, start+declared+"</web-app>"), ownClass(servlet("p.Annotated", jakarta).Annotated(annotation)),
+		write(t, Nested("app.war", Text(plan.WebXML, start+declared+"</web-app>"), ownClass(servlet("p.Annotated", jakarta).Annotated(annotation)),
 			Nested("WEB-INF/lib/l.jar", New("l.Annotated").Annotated(annotation), New("l.Old").Annotated("javax.servlet.annotation.WebServlet"),
 				Service("jakarta.servlet.ServletContainerInitializer", "l.Initializer # why"), Service("javax.servlet.ServletContainerInitializer", "l.Old"),
 				Text(fragmentXML, "<web-fragment><name>l</name><listener><listener-class>l.Listener</listener-class></listener></web-fragment>"))))
@@ -122,7 +125,7 @@ func TestJarsThatTheContainerPassesOver(t *testing.T) {
 	write(t, Nested("app.war", jar("WEB-INF/lib/a.jar", "p.A"), jar("WEB-INF/lib/b.JAR", "p.B"), jar("WEB-INF/lib/sub/c.jar", "p.C"),
 		Nested("WEB-INF/lib/data.zip", Text("data.txt", "no class")), Text("WEB-INF/lib/README", "no jar")))
 	wantDefects(t, buildOne(t, inputs("app.war")), model.LibraryMisnamed, model.LibraryInSubdirectory)
-	wantDefects(t, buildOne(t, Request{Inputs: []string{"app.war"}, Container: "jetty"}), model.LibraryInSubdirectory)
+	wantDefects(t, buildOne(t, plan.Request{Inputs: []string{"app.war"}, Container: "jetty"}), model.LibraryInSubdirectory)
 }
 
 func TestTomcatHome(t *testing.T) {
@@ -134,7 +137,7 @@ func TestTomcatHome(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	request := Request{Inputs: []string{"app.war"}, ContainerHome: "home"}
+	request := plan.Request{Inputs: []string{"app.war"}, ContainerHome: "home"}
 	g := buildOne(t, request)
 	wantSketch(t, g, "system(app): -bootstrap.jar", "common(parent-first)<system: ~-catalina.jar ~-x.jar", "webapp(tomcat-11)<common: +classes")
 	wantLookup(t, g, webLoader, "javax.servlet.http.HttpServlet", "")
@@ -150,19 +153,19 @@ func TestTomcatHome(t *testing.T) {
 func TestBadWarsAndHomesAreRefused(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, Nested("app.war", ownClass(New("p.A"))), Text("empty/README", ""),
-		Nested("xml.war", ownClass(New("p.A")), Text(webXML, "<web-app>\n<servlet></web-app>")),
-		Nested("blank.war", ownClass(New("p.A")), Text(webXML, "\n")),
-		Nested("void.war", ownClass(New("p.A")), Text(webXML, "")),
+		Nested("xml.war", ownClass(New("p.A")), Text(plan.WebXML, "<web-app>\n<servlet></web-app>")),
+		Nested("blank.war", ownClass(New("p.A")), Text(plan.WebXML, "\n")),
+		Nested("void.war", ownClass(New("p.A")), Text(plan.WebXML, "")),
 		Nested("jar.war", Text("WEB-INF/lib/a.jar", "<html>")))
 	war := []string{"app.war"}
 	wantText(t, refusal(t, inputs("xml.war")), "xml.war!/WEB-INF/web.xml", "line 2")
 	wantText(t, refusal(t, inputs("blank.war")), "blank.war!/WEB-INF/web.xml", "no XML element")
 	wantText(t, refusal(t, inputs("void.war")), "void.war!/WEB-INF/web.xml", "no XML element")
 	wantText(t, refusal(t, inputs("jar.war")), "jar.war!/WEB-INF/lib/a.jar", "HTML")
-	wantText(t, refusal(t, Request{Inputs: war, ContainerHome: "gone"}), "gone is not a directory")
-	wantText(t, refusal(t, Request{Inputs: war, ContainerHome: "empty"}), "cannot tell what is installed in empty")
-	wantText(t, refusal(t, Request{Inputs: war, ContainerHome: "empty", Container: "tomcat"}), "no jar of Tomcat")
-	wantText(t, refusal(t, Request{Inputs: war, Container: "tomkat"}), `did you mean "tomcat"`)
+	wantText(t, refusal(t, plan.Request{Inputs: war, ContainerHome: "gone"}), "gone is not a directory")
+	wantText(t, refusal(t, plan.Request{Inputs: war, ContainerHome: "empty"}), "cannot tell what is installed in empty")
+	wantText(t, refusal(t, plan.Request{Inputs: war, ContainerHome: "empty", Container: "tomcat"}), "no jar of Tomcat")
+	wantText(t, refusal(t, plan.Request{Inputs: war, Container: "tomkat"}), `did you mean "tomcat"`)
 }
 
 func TestEar(t *testing.T) {
@@ -171,7 +174,7 @@ func TestEar(t *testing.T) {
 	modules := []Entry{
 		jar("lib/l.jar", "l.L"), jar("other/o.jar", "o.O"), jar("beans-1.0.jar", "b.B"), jar("util/u.jar", "u.U"),
 		Nested("shop-1.0.war", Manifest("Class-Path: lib/l.jar util/u.jar"), ownClass(New("s.S")),
-			Text(webXML, "<web-app><servlet><servlet-class>s.S</servlet-class></servlet></web-app>")),
+			Text(plan.WebXML, "<web-app><servlet><servlet-class>s.S</servlet-class></servlet></web-app>")),
 		Under("admin.war/", ownClass(New("a.A"))),
 		Nested("client.jar", Manifest("Main-Class: c.Main"), New("c.Main")),
 		Nested("mq.rar", jar("mq.jar", "m.M")),
@@ -183,8 +186,8 @@ func TestEar(t *testing.T) {
 	wantRoots(t, g, "component s.S", "entry c.Main")
 	wantLookup(t, g, "admin.war", "s.S", "")
 
-	described := func(body string) Request {
-		write(t, Nested("app.ear", append(modules, Text(applicationXML, "<application>"+body+"</application>"))...))
+	described := func(body string) plan.Request {
+		write(t, Nested("app.ear", append(modules, Text(plan.ApplicationXML, "<application>"+body+"</application>"))...))
 		return inputs("app.ear")
 	}
 	const admin = "<module><web><web-uri>/admin.war</web-uri></web></module>"

@@ -81,6 +81,9 @@ func (m *jarManifest) get(name string) string {
 // Main-Class; empty if there is none. Case does not matter.
 func (a *Archive) Attribute(name string) string { return a.manifest().get(name) }
 
+// MainClass returns the class that java -jar would start; empty if there is none.
+func (a *Archive) MainClass() string { return strings.TrimSpace(a.Attribute("Main-Class")) }
+
 // ClassPath returns the existing jars and directories that the JVM of the given
 // release searches straight after this jar, because its manifest names them.
 // Set followLink for a jar on the java command line: there, and nowhere else,

@@ -1,11 +1,11 @@
 package android
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -25,19 +25,19 @@ const (
 // anyClass is the pattern that matches every name.
 const anyClass = ""
 
-// plan is a deployable on all levels at once.
-type plan struct {
-	name, identity string
-	settings       config.Settings
-	// loaders has each loader after those that it delegates to.
-	loaders []*loader
-	apks    []*apk
+// part is Android's plan.Part. The plan's loaders are templates for those of each level.
+type part struct {
+	*plan.Plan
+	builder *builder
+	// on has what the levels make of each loader.
+	on     map[*model.Loader]*onDevice
+	levels levels
+	boot   *model.Loader
+	apks   []*apk
 	// holders has the APK of each dex source, by the source's name.
 	holders map[string]*apk
 	patches []*patch
 
-	roots  []root
-	rooted map[rootKey]bool
 	// The roots are complete if something names one, and no code is loose: entered in ways that nothing names.
 	complete, loose bool
 
@@ -46,64 +46,41 @@ type plan struct {
 	minSDKOf string
 	toDex    bool
 	optional model.Patterns
-	defects  []defect
-	notes    []string
 }
 
-// loader is a model.Loader on all levels at once.
-type loader struct {
-	name string
-	kind *model.Kind
+// onDevice is what differs in a loader from level to level.
+type onDevice struct {
 	// since is the first level on which the app's code can make such a loader.
-	since            int
-	parent           *loader
-	libraries, after []*loader
-	path             []model.Element
-	parentFirst      model.Patterns
-
+	since int
 	// declared are the device's libraries that the app uses, and inFront those of its test.
 	declared, inFront *libraries
 	// builtIn are the libraries of the device that a loader context puts on the path.
 	builtIn []string
 	// splitOf is the base's loader for an isolated split. Levels that isolate
 	// nothing put the base's splitsPath behind its path.
-	splitOf    *loader
+	splitOf    *model.Loader
 	splitsPath []model.Element
 }
 
-// defect is a model.Defect on some levels. A bound of zero is open.
-type defect struct {
-	model.Defect
-	loader   *loader
-	from, to int
-}
-
-func (b *builder) newPlan(name, identity string) *plan {
+func (b *builder) newPart(name, identity string) *part {
 	// Two builds of one app must not share their entries in a baseline.
-	taken := func(other *plan) bool { return other.identity == identity }
-	for n, base := 2, identity; slices.ContainsFunc(b.plans, taken); n++ {
+	taken := func(other *part) bool { return other.Identity == identity }
+	for n, base := 2, identity; slices.ContainsFunc(b.parts, taken); n++ {
 		identity = base + "#" + strconv.Itoa(n)
 	}
-	p := &plan{name: name, identity: identity, settings: b.Config.For(name), holders: map[string]*apk{}, rooted: map[rootKey]bool{}}
-	b.plans = append(b.plans, p)
+	p := &part{builder: b, on: map[*model.Loader]*onDevice{}, holders: map[string]*apk{}}
+	p.Plan, b.parts = b.NewPlan(name, identity, p), append(b.parts, p)
 	return p
 }
 
-func (p *plan) add(name string, kind *config.Kind, parent *loader) *loader {
-	l := &loader{name: name, kind: kind.Kind, since: kind.SinceAPI, parent: parent}
-	p.loaders = append(p.loaders, l)
+func (p *part) add(name string, kind *config.Kind, parent *model.Loader) *model.Loader {
+	l := p.AddLoader(name, kind.Kind, parent)
+	p.on[l] = &onDevice{since: kind.SinceAPI}
 	return l
 }
 
-func (p *plan) loader(name string) *loader {
-	if i := slices.IndexFunc(p.loaders, func(l *loader) bool { return l.name == name }); i >= 0 {
-		return p.loaders[i]
-	}
-	return nil
-}
-
-func (p *plan) freeName(wanted string) string {
-	return freeName(wanted, func(name string) bool { return p.loader(name) != nil })
+func (p *part) freeName(wanted string) string {
+	return freeName(wanted, func(name string) bool { return p.Loader(name) != nil })
 }
 
 // freeName numbers a loader's name if another loader has it.
@@ -117,12 +94,12 @@ func freeName(wanted string, taken func(string) bool) string {
 
 // place returns an APK's elements on a path. Its own code is what the patterns
 // name, or with none all of it. A split without code has no element.
-func (p *plan) place(k *apk, own model.Patterns) []model.Element {
+func (p *part) place(k *apk, own model.Patterns) []model.Element {
 	if !slices.Contains(p.apks, k) {
 		p.apks = append(p.apks, k)
 	}
 	if k.note != "" {
-		p.notef("%s", k.note)
+		p.Notef("%s", k.note)
 	}
 	var elements []model.Element
 	for _, s := range k.sources {
@@ -134,7 +111,7 @@ func (p *plan) place(k *apk, own model.Patterns) []model.Element {
 	return elements
 }
 
-func (p *plan) mappingOf(source string) *r8map.Mapping {
+func (p *part) mappingOf(source string) *r8map.Mapping {
 	if k := p.holders[source]; k != nil {
 		return k.mapping
 	}
@@ -142,14 +119,8 @@ func (p *plan) mappingOf(source string) *r8map.Mapping {
 }
 
 // requireMinSDK leaves out the levels on which an APK is not installed.
-func (p *plan) requireMinSDK(k *apk) {
+func (p *part) requireMinSDK(k *apk) {
 	if k.manifest.minSDK > p.minSDK {
 		p.minSDK, p.minSDKOf = k.manifest.minSDK, k.input.Name
-	}
-}
-
-func (p *plan) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(p.notes, note) {
-		p.notes = append(p.notes, note)
 	}
 }

@@ -1,54 +1,49 @@
-package jvm
+package plan
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 )
 
-// launch is the command line with its @files read.
-type launch struct {
-	inputs, classPath, modulePath, bootPath []string
-	entries                                 []string
-	// modules are the roots of module resolution; with none, every module is one.
-	modules []string
+// Launch is the command line with its @files read.
+type Launch struct {
+	Inputs, ClassPath, ModulePath, BootPath []string
+	Entries                                 []string
+	// Modules are the roots of module resolution; with none, every module is one.
+	Modules []string
 	// opened has values of --add-exports and --add-opens: module/package=target.
 	opened []string
 }
 
-func (b *builder) readCommandLine() {
-	l := &b.launch
-	l.entries = slices.Clone(b.Entries)
+func (b *Builder) readCommandLine() {
+	l := &b.Launch
+	l.Entries = slices.Clone(b.Entries)
 	for _, list := range b.ClassPath {
-		l.classPath = append(l.classPath, splitClassPath(list)...)
+		l.ClassPath = append(l.ClassPath, splitClassPath(list)...)
 	}
 	for _, list := range b.ModulePath {
-		l.modulePath = append(l.modulePath, splitList(list)...)
+		l.ModulePath = append(l.ModulePath, SplitList(list)...)
 	}
 	for _, input := range b.Inputs {
 		path, isArgFile := strings.CutPrefix(input, "@")
-		if !isArgFile || exists(input) {
-			l.inputs = append(l.inputs, input)
+		if !isArgFile || Exists(input) {
+			l.Inputs = append(l.Inputs, input)
 			continue
 		}
 		text, err := textfile.Read(path)
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
 		if err != nil {
-			b.fail(path, err)
+			b.Fail(path, err)
 		}
 		l.read(splitArguments(text))
 	}
 }
 
-// grants returns the opened packages as module/package.
-func (l *launch) grants() []string {
+// Grants returns the opened packages as module/package.
+func (l *Launch) Grants() []string {
 	var grants []string
 	for _, option := range l.opened {
 		if grant, targets, _ := strings.Cut(option, "="); targets != "" && strings.Contains(grant, "/") {
@@ -69,19 +64,14 @@ func splitClassPath(list string) []string {
 	return paths
 }
 
-func splitList(list string) []string {
+func SplitList(list string) []string {
 	return slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" })
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // read takes the options of a java command that bear on class loading. A file
 // may also be a bare list of inputs.
-func (l *launch) read(args []string) {
-	var own launch
+func (l *Launch) read(args []string) {
+	var own Launch
 	for len(args) > 0 {
 		option, value, joined := strings.Cut(args[0], "=")
 		word := args[0]
@@ -93,12 +83,12 @@ func (l *launch) read(args []string) {
 			break
 		}
 	}
-	l.inputs = append(l.inputs, own.inputs...)
-	l.classPath = append(l.classPath, own.classPath...)
-	l.modulePath = append(l.modulePath, own.modulePath...)
-	l.bootPath = append(l.bootPath, own.bootPath...)
-	l.entries = append(l.entries, own.entries...)
-	l.modules = append(l.modules, own.modules...)
+	l.Inputs = append(l.Inputs, own.Inputs...)
+	l.ClassPath = append(l.ClassPath, own.ClassPath...)
+	l.ModulePath = append(l.ModulePath, own.ModulePath...)
+	l.BootPath = append(l.BootPath, own.BootPath...)
+	l.Entries = append(l.Entries, own.Entries...)
+	l.Modules = append(l.Modules, own.Modules...)
 	l.opened = append(l.opened, own.opened...)
 }
 
@@ -113,24 +103,24 @@ func takesValue(option string) bool {
 }
 
 // take reports whether what follows the word belongs to the program.
-func (l *launch) take(word, option, value string) (isLast bool) {
+func (l *Launch) take(word, option, value string) (isLast bool) {
 	switch option {
 	case "-cp", "-classpath", "--class-path", "--classpath":
-		l.classPath = splitClassPath(value)
+		l.ClassPath = splitClassPath(value)
 	case "-p", "--module-path":
-		l.modulePath = splitList(value)
+		l.ModulePath = SplitList(value)
 	case "--add-modules":
-		l.modules = append(l.modules, strings.Split(value, ",")...)
+		l.Modules = append(l.Modules, strings.Split(value, ",")...)
 	case "--add-exports", "--add-opens":
 		l.opened = append(l.opened, value)
 	case "-jar":
-		l.inputs, l.classPath = append(l.inputs, value), nil
+		l.Inputs, l.ClassPath = append(l.Inputs, value), nil
 		return true
 	case "-m", "--module":
 		module, class, _ := strings.Cut(value, "/")
-		l.modules = append(l.modules, module)
+		l.Modules = append(l.Modules, module)
 		if class != "" {
-			l.entries = append(l.entries, class)
+			l.Entries = append(l.Entries, class)
 		}
 		return true
 	default:
@@ -139,17 +129,17 @@ func (l *launch) take(word, option, value string) (isLast bool) {
 	return false
 }
 
-func (l *launch) takeWord(word string) (isMainClass bool) {
+func (l *Launch) takeWord(word string) (isMainClass bool) {
 	if list, found := strings.CutPrefix(word, "-Xbootclasspath/a:"); found {
-		l.bootPath = append(l.bootPath, splitList(list)...)
+		l.BootPath = append(l.BootPath, SplitList(list)...)
 	}
 	switch {
 	case strings.HasPrefix(word, "-"):
-	case len(l.classPath)+len(l.modulePath) > 0 && !strings.ContainsAny(word, `/\*:;`) && !hasSuffixFold(word, ".jar"):
-		l.entries = append(l.entries, word)
+	case len(l.ClassPath)+len(l.ModulePath) > 0 && !strings.ContainsAny(word, `/\*:;`) && !archive.HasExtension(word, ".jar"):
+		l.Entries = append(l.Entries, word)
 		return true
 	default:
-		l.inputs = append(l.inputs, splitList(word)...)
+		l.Inputs = append(l.Inputs, SplitList(word)...)
 	}
 	return false
 }

@@ -1,4 +1,4 @@
-package jvm
+package deploy
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -27,7 +28,7 @@ func TestClassPath(t *testing.T) {
 	g = buildOne(t, inputs("@args"))
 	wantSketch(t, g, "app(app): +classes ~a.jar ~b.jar")
 	wantRoots(t, g, "entry c.C")
-	wantText(t, refusal(t, Request{Inputs: []string{"app.jar"}, Entries: []string{"p.Mian"}}), "did you mean p.Main?")
+	wantText(t, refusal(t, plan.Request{Inputs: []string{"app.jar"}, Entries: []string{"p.Mian"}}), "did you mean p.Main?")
 	wantText(t, refusal(t, inputs("lib/*.war")), "no file matches")
 }
 
@@ -49,7 +50,7 @@ func TestDeclaredLoaders(t *testing.T) {
 	wantSketch(t, g, "app(app): host.jar", "plugin(child-first)<app: +plugin.jar", "web(tomcat-9)<app: +web.jar")
 	wantLookup(t, g, "plugin", "p.A", "plugin.jar")
 	wantLookup(t, g, "plugin", "q.B", "host.jar")
-	wantText(t, refusal(t, Request{}), "cldoctor.toml:2", `its parent is "app"`)
+	wantText(t, refusal(t, plan.Request{}), "cldoctor.toml:2", `its parent is "app"`)
 }
 
 func TestManyDeployables(t *testing.T) {
@@ -61,8 +62,8 @@ func TestManyDeployables(t *testing.T) {
 		container = "jetty"
 		entry = ["p.A"]
 		platform.release = 21`))
-	request := prepare(t, Request{Inputs: []string{"a/app-1.war", "b/app-2.war", "one.jar", "two.jar"}, Each: true})
-	deployables, problems, err := Build(t.Context(), request)
+	request := prepare(t, plan.Request{Inputs: []string{"a/app-1.war", "b/app-2.war", "one.jar", "two.jar"}, Each: true})
+	deployables, problems, err := Build(request)
 	if err != nil || len(problems) > 0 {
 		t.Fatal(err, problems)
 	}
@@ -88,22 +89,12 @@ func TestManyDeployables(t *testing.T) {
 	}
 }
 
-func TestAutomaticNames(t *testing.T) {
-	for file, want := range map[string]string{
-		"Foo_bar--baz-1.2.3-SNAPSHOT.jar": "Foo.bar.baz", "jsr305-3.0.2.jar": "jsr305", "a-1b-2.jar": "a.1b", "-a-.jar": "a",
-	} {
-		if got := automaticName(file); got != want {
-			t.Errorf("%s is %s, want %s", file, got, want)
-		}
-	}
-}
-
 func TestModulePath(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, jar("mods/a-1.0.jar", "a.A"), Nested("mods/b.jar", Manifest("Automatic-Module-Name: org.b"), New("b.B")), jar("cp.jar", "a.Hidden", "c.C"),
 		jar("later/a-2.0.jar", "a.A"), jar("twice/t-1.jar", "t.T"), jar("twice/t-2.jar", "t.T"), jar("my-native.jar", "n.N"), jar("top.jar", "Top"),
 		Nested("service.jar", New("s.S"), Service("s.S", "z.Missing")), Text("empty/README", ""))
-	g := buildOne(t, Request{ModulePath: []string{"mods"}, Inputs: []string{"cp.jar"}})
+	g := buildOne(t, plan.Request{ModulePath: []string{"mods"}, Inputs: []string{"cp.jar"}})
 	wantSketch(t, g, "app(app): a-1.0.jar=a b.jar=org.b cp.jar")
 	wantDefects(t, g)
 	wantLookup(t, g, "app", "a.Hidden", "")
@@ -115,10 +106,10 @@ func TestModulePath(t *testing.T) {
 		"top.jar":       model.ClassInNoPackage,
 		"service.jar":   model.ForeignProvider,
 	} {
-		wantDefects(t, buildOne(t, Request{ModulePath: []string{"mods", path}}), want)
+		wantDefects(t, buildOne(t, plan.Request{ModulePath: []string{"mods", path}}), want)
 	}
-	wantText(t, refusal(t, Request{ModulePath: []string{"empty"}}), "holds no jar")
-	wantText(t, refusal(t, Request{ModulePath: []string{"mods"}, Release: 8}), "Java 9")
+	wantText(t, refusal(t, plan.Request{ModulePath: []string{"empty"}}), "holds no jar")
+	wantText(t, refusal(t, plan.Request{ModulePath: []string{"mods"}, Release: 8}), "Java 9")
 }
 
 func describeAll(deployables []*model.Deployable) string {
@@ -136,7 +127,7 @@ func TestScaffoldGivesTheSameLayout(t *testing.T) {
 	write(t, war, Nested("boot.jar", bootEntries()...), Nested("app.ear", jar("lib/l.jar", "l.L"), Nested("w.war", ownClass(New("w.W")))),
 		Nested("main.jar", Manifest("Main-Class: p.Main"), New("p.Main")), jar("lib/a.jar", "a.A"), jar("lib/b.jar", "b.B"),
 		jar("home/lib/flink-dist.jar", "f.F"), Text("args", "-p lib --add-modules a --add-opens java.base/sun.nio.ch=ALL-UNNAMED -cp main.jar"))
-	for name, request := range map[string]Request{
+	for name, request := range map[string]plan.Request{
 		"jar":        inputs("main.jar"),
 		"class path": {Inputs: []string{"main.jar", "lib/*"}, Entries: []string{"a.A"}, Release: 11},
 		"modules":    inputs("@args"),
@@ -149,7 +140,7 @@ func TestScaffoldGivesTheSameLayout(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := describeAll(buildAll(t, request))
 			text := writeScaffold(t, request, func(text string) string { return text })
-			if got := describeAll(buildAll(t, Request{})); got != want {
+			if got := describeAll(buildAll(t, plan.Request{})); got != want {
 				t.Errorf("the config gives\n%s\nwant\n%s\nfrom\n%s", got, want, text)
 			}
 		})
@@ -162,16 +153,16 @@ func TestScaffoldGivesTheSameLayout(t *testing.T) {
 				tables := text[strings.Index(text, "# [[loader]]"):strings.Index(text, "# To cap")]
 				return regexp.MustCompile(`(?m)^# ?`).ReplaceAllString(tables, "")
 			})
-			if got := assumed.ReplaceAllString(sketch(buildOne(t, Request{})), ""); got != want {
+			if got := assumed.ReplaceAllString(sketch(buildOne(t, plan.Request{})), ""); got != want {
 				t.Errorf("the tables give\n%s\nwant\n%s\nfrom\n%s", got, want, text)
 			}
 		})
 	}
 }
 
-func writeScaffold(t *testing.T, request Request, edit func(string) string) string {
+func writeScaffold(t *testing.T, request plan.Request, edit func(string) string) string {
 	t.Helper()
-	text, err := Scaffold(t.Context(), prepare(t, request), ".")
+	text, err := Scaffold(prepare(t, request), ".")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,7 @@ import (
 	"strings"
 )
 
-// Limits bound what an input may make the scan do. A zero field takes its
-// value from DefaultLimits.
+// Limits bound what an input may make the scan do. A zero field takes its default.
 type Limits struct {
 	// EntrySize is the inflated size of one entry, in bytes. Above 64 MiB a class
 	// file may have only a 16th of it, and above 16 MiB a manifest only a 64th.
@@ -26,19 +25,11 @@ type Limits struct {
 	PathLength int
 }
 
-// DefaultLimits returns limits that are well above real use.
-func DefaultLimits() Limits {
-	return Limits{EntrySize: 1 << 30, TotalSize: 8 << 30, Depth: 8, Entries: 2_000_000, PathLength: 4096}
-}
-
-func (l Limits) withDefaults() Limits {
-	d := DefaultLimits()
+// WithDefaults fills in the zero fields, with limits that are well above real use.
+func (l Limits) WithDefaults() Limits {
 	return Limits{
-		EntrySize:  cmp.Or(l.EntrySize, d.EntrySize),
-		TotalSize:  cmp.Or(l.TotalSize, d.TotalSize),
-		Depth:      cmp.Or(l.Depth, d.Depth),
-		Entries:    cmp.Or(l.Entries, d.Entries),
-		PathLength: cmp.Or(l.PathLength, d.PathLength),
+		EntrySize: cmp.Or(l.EntrySize, 1<<30), TotalSize: cmp.Or(l.TotalSize, 8<<30),
+		Depth: cmp.Or(l.Depth, 8), Entries: cmp.Or(l.Entries, 2_000_000), PathLength: cmp.Or(l.PathLength, 4096),
 	}
 }
 
@@ -58,7 +49,7 @@ const depthLimit = "max-depth"
 
 func (l Limits) checkEntrySize(name string, size int64) error {
 	limit := l.EntrySize
-	if isClassFile(name) {
+	if IsClass(name) {
 		limit = min(limit, max(limit/16, 64<<20))
 	} else if size > 16<<20 && isManifestLike(name) {
 		limit = min(limit, max(limit/64, 16<<20))

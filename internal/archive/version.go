@@ -37,7 +37,7 @@ func (a *Archive) classVersion(sample bool) (major int) {
 	for i := range a.entries {
 		e := &a.entries[i]
 		folder := e.Name[:strings.LastIndexByte(e.Name, '/')+1]
-		if sample && (folder == previous || seen[folder]) || !isClassFile(e.Name) {
+		if sample && (folder == previous || seen[folder]) || !IsClass(e.Name) {
 			continue
 		}
 		if strings.HasSuffix(e.Name, "-info.class") || strings.Contains(folder, "META-INF/") {
