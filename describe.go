@@ -15,6 +15,9 @@ func (s *Scan) Describe() *model.Report {
 		Sources: map[string]model.SourceInfo{}, Problems: s.Problems(),
 	}
 	r.Complete = len(r.Problems) == 0
+	if s.buildInfo != nil {
+		r.Module = s.buildInfo.Name
+	}
 	for _, d := range s.Deployables {
 		info := describeDeployable(d)
 		for _, source := range sourcesOf(d) {

@@ -24,6 +24,8 @@ type Report struct {
 	// Diff is set when two releases are compared. The rest then describes the
 	// new one, and Findings holds only what it adds or makes worse.
 	Diff *Diff `json:"diff,omitempty"`
+	// Module is the name that a build plugin gave, if one ran.
+	Module string `json:"-"`
 	// Rules describes every rule, fired or not.
 	Rules []RuleDoc `json:"-"`
 }

@@ -189,7 +189,7 @@ func (c *Cache) trim(folder string) {
 	entries, _ := os.ReadDir(folder)
 	var files []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		if info, err := entry.Info(); err == nil && isOurs(info.Name()) {
 			files = append(files, info)
 		}
 	}
@@ -202,4 +202,10 @@ func (c *Cache) trim(folder string) {
 			_ = os.Remove(filepath.Join(folder, file.Name()))
 		}
 	}
+}
+
+// isOurs spares a user's files, since --cache-dir may name a folder that has some.
+func isOurs(name string) bool {
+	key, err := hex.DecodeString(name)
+	return err == nil && len(key) == len(Key{}) || strings.HasSuffix(name, partialSuffix)
 }

@@ -96,7 +96,13 @@ func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
 		check(t, os.Chtimes(cache.path(Key{i}), written, written))
 	}
 	cache.Get(Key{0})
+	users := filepath.Join(cache.folder(0), "A.class")
+	check(t, os.WriteFile(users, nil, 0o644))
+	check(t, os.Chtimes(users, time.Unix(1, 0), time.Unix(1, 0)))
 	cache.Trim()
+	if _, err := os.Stat(users); err != nil {
+		t.Error(err)
+	}
 	for i, want := range []bool{true, false, false, true} {
 		if kept := cache.Get(Key{byte(i)}) != nil; kept != want {
 			t.Errorf("entry %d: kept is %t", i, kept)

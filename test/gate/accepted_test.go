@@ -170,3 +170,23 @@ func TestTheFirstReleasesFilesStillAccept(t *testing.T) {
 	args[3], args[4] = args[4], args[3]
 	expect(t, testkit.Run(t, dir, with(args, storedBaseline(t), "--fail-on=note")...), 0, "1 in the baseline")
 }
+
+func TestModulesShareABaseline(t *testing.T) {
+	dir, _ := conflict(t, "1.0")
+	writeLibrary(t, dir, "fork", "1.0", api())
+	info := func(name, hider string) string {
+		testkit.WriteFiles(t, dir, map[string]string{name + ".json": fmt.Sprintf(`{"schema": 1, "name": %q, "class_path":
+			[{"path": "app.jar", "own": true}, {"path": "lib/%s-1.0.jar"}, {"path": "lib/modern-1.0.jar"}]}`, name, hider)})
+		return "--build-info=" + name + ".json"
+	}
+	modules := []string{info("web", "legacy"), info("batch", "fork"), info("admin", "legacy")}
+	for _, module := range modules {
+		expect(t, testkit.Run(t, dir, module, "--write-baseline=b.json"), 0)
+	}
+	for _, module := range modules {
+		expectAccepted(t, dir, module)
+	}
+	expect(t, testkit.Run(t, dir, info("batch", "legacy"), "--baseline=b.json"), 1, "stale")
+	expect(t, testkit.Run(t, dir, modules[0], "--write-baseline=own.json"), 0)
+	expect(t, testkit.Run(t, dir, info("renamed", "legacy"), "--baseline=own.json"), 0, "1 in the baseline")
+}

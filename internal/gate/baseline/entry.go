@@ -19,7 +19,9 @@ import (
 type Entry struct {
 	Rule       string `json:"rule"`
 	Deployable string `json:"deployable"`
-	Loader     string `json:"loader"`
+	// Module tells apart the class paths of one build, which all have the same Deployable.
+	Module string `json:"module,omitempty"`
+	Loader string `json:"loader"`
 	// Libraries has one name for each copy in a contest, and otherwise each name once.
 	Libraries   []string       `json:"libraries"`
 	Contest     bool           `json:"contest,omitempty"`
@@ -59,7 +61,7 @@ func entries(r *model.Report, findings []model.Finding, libraryOf func(*model.Re
 
 func newEntry(r *model.Report, f *model.Finding, libraryOf func(*model.Report, string) string) *Entry {
 	e := &Entry{
-		Rule: f.Rule, Loader: f.Loader, Contest: f.Contest != nil, Fingerprint: f.Fingerprint, Severity: f.Severity,
+		Rule: f.Rule, Module: r.Module, Loader: f.Loader, Contest: f.Contest != nil, Fingerprint: f.Fingerprint, Severity: f.Severity,
 		Difference: f.Difference, Libraries: []string{}, Failures: map[string]model.Severity{}, finding: f,
 	}
 	for _, source := range f.Contenders() {
@@ -187,15 +189,25 @@ func (e *Entry) absorb(other *Entry) {
 	}
 }
 
-// merged leaves one entry for each fingerprint, as a merge of two branches may not.
+// merged leaves one entry for each fingerprint of a module, as a merge of two branches may not.
 func merged(list []*Entry) []*Entry {
-	first := map[string]*Entry{}
+	first := map[[2]string]*Entry{}
 	return slices.DeleteFunc(slices.Clone(list), func(e *Entry) bool {
-		if first[e.Fingerprint] == nil {
-			first[e.Fingerprint] = e
+		key := [2]string{e.Module, e.Fingerprint}
+		if first[key] == nil {
+			first[key] = e
 			return false
 		}
-		first[e.Fingerprint].absorb(e)
+		first[key].absorb(e)
 		return true
 	})
+}
+
+func (e *Entry) ofOtherModule(r *model.Report) bool {
+	return e.Module != "" && r.Module != "" && e.Module != r.Module
+}
+
+// inModule leaves out the entries of other modules.
+func inModule(list []*Entry, r *model.Report) []*Entry {
+	return slices.DeleteFunc(slices.Clone(list), func(e *Entry) bool { return e.ofOtherModule(r) })
 }

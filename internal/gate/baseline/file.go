@@ -119,8 +119,8 @@ func Write(path string, r *model.Report, ran func(rule string) bool) (*File, err
 		return nil, err
 	}
 	current := entries(r, r.Findings, library)
-	m := match(r.Deployables, current, known, hadFingerprint)
-	kept := slices.DeleteFunc(slices.Clone(known), func(e *Entry) bool { return m.taken[e] || m.checked[e.Deployable] && ran(e.Rule) })
+	m := match(r.Deployables, current, inModule(known, r), hadFingerprint)
+	kept := slices.DeleteFunc(slices.Clone(known), func(e *Entry) bool { return m.taken[e] || m.tried(e, r, ran) })
 	partlyKept := map[string]bool{}
 	for _, e := range kept {
 		partlyKept[e.Deployable] = true
@@ -139,7 +139,8 @@ func Write(path string, r *model.Report, ran func(rule string) bool) (*File, err
 	file := &File{Version: Version, Entries: merged(append(current, kept...)), path: path}
 	slices.SortFunc(file.Entries, func(a, b *Entry) int {
 		return cmp.Or(
-			cmp.Compare(a.Deployable, b.Deployable), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Module, b.Module), cmp.Compare(a.Deployable, b.Deployable),
+			cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(a.Rule, b.Rule),
 			cmp.Compare(a.Loader, b.Loader), slices.Compare(a.Libraries, b.Libraries), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
 	text, err := file.encode()
@@ -171,7 +172,12 @@ func (b *File) encode() (string, error) {
 // r.Stale the entries that a complete scan would have matched, and did not.
 func (b *File) Apply(r *model.Report, ran func(rule string) bool) {
 	current := entries(r, r.Findings, library)
-	m := match(r.Deployables, current, b.Entries, hadFingerprint)
+	known := b.Entries
+	// The file of a single module outlives a change of its name.
+	if slices.ContainsFunc(known, func(e *Entry) bool { return e.Module != known[0].Module }) {
+		known = inModule(known, r)
+	}
+	m := match(r.Deployables, current, known, hadFingerprint)
 	var open []model.Finding
 	for i, f := range r.Findings {
 		if partner := m.partners[current[i]]; partner == nil {
@@ -185,7 +191,7 @@ func (b *File) Apply(r *model.Report, ran func(rule string) bool) {
 	}
 	r.Findings = open
 	for _, e := range b.Entries {
-		if r.Complete && ran(e.Rule) && m.checked[e.Deployable] && !m.taken[e] {
+		if r.Complete && m.tried(e, r, ran) && !m.taken[e] {
 			r.Stale = append(r.Stale, model.StaleEntry{
 				Kind: model.ByBaseline, Rule: e.Rule, Entry: e.Rule + " of " + strings.Join(e.Libraries, ", "),
 				Location: model.Location{File: b.path, Line: e.line},

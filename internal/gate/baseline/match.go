@@ -55,6 +55,11 @@ func match(deployables []model.DeployableInfo, current, known []*Entry, alike li
 	return m
 }
 
+// tried reports whether the run would have found what a known entry describes.
+func (m matching) tried(e *Entry, r *model.Report, ran func(rule string) bool) bool {
+	return m.checked[e.Deployable] && ran(e.Rule) && !e.ofOtherModule(r)
+}
+
 func byDeployable(list []*Entry) map[string][]*Entry {
 	groups := map[string][]*Entry{}
 	for _, e := range list {
