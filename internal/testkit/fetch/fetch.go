@@ -87,7 +87,7 @@ func cachedDir(registry, name string, install func(dir string) (string, error)) 
 	dir := filepath.Join(cache, registry, strings.NewReplacer("/", "-", "=", "-").Replace(name))
 	return dir, locked(dir+".lock", func() error {
 		if sum, err := os.ReadFile(dir + ".sha256"); err == nil && exists(dir) {
-			return checkPin(registry, name, string(sum), dir)
+			return checkPins(registry, fetched{name, string(sum), dir})
 		}
 		if err := os.RemoveAll(dir); err != nil {
 			return err
@@ -96,7 +96,7 @@ func cachedDir(registry, name string, install func(dir string) (string, error)) 
 		if err != nil {
 			return fmt.Errorf("fetching %s: %w", name, err)
 		}
-		if err := checkPin(registry, name, sum, dir); err != nil {
+		if err := checkPins(registry, fetched{name, sum, dir}); err != nil {
 			return err
 		}
 		return os.WriteFile(dir+".sha256", []byte(sum), 0o644)

@@ -62,14 +62,16 @@ func Maven(coordinates ...string) ([]string, error) {
 			return nil, err
 		}
 	}
+	files := make([]fetched, len(paths))
 	for i, path := range paths {
 		sum, err := checksum(path)
 		if err != nil {
 			return nil, err
 		}
-		if err := checkPin("maven", coordinates[i], sum, path); err != nil {
-			return nil, err
-		}
+		files[i] = fetched{coordinates[i], sum, path}
+	}
+	if err := checkPins("maven", files...); err != nil {
+		return nil, err
 	}
 	return paths, nil
 }

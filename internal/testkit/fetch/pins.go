@@ -72,30 +72,38 @@ func requirePins(registry string, names ...string) error {
 	return nil
 }
 
-// checkPin compares the checksum of what is at path with its pin, or records it as the pin.
-func checkPin(registry, name, sum, path string) error {
+// fetched is a file or directory, and its checksum.
+type fetched struct{ name, sum, path string }
+
+// checkPins compares each checksum with its pin, or records it as the pin.
+func checkPins(registry string, all ...fetched) error {
 	known, err := readPins()
 	if err != nil {
 		return err
 	}
-	key := registry + " " + name
-	if known[key] == "" && os.Getenv(pinVariable) != "" {
-		return addPin(os.Getenv(pinVariable), key+" "+sum+"\n")
+	var added []string
+	for _, f := range all {
+		key := registry + " " + f.name
+		if known[key] == "" && os.Getenv(pinVariable) != "" {
+			added = append(added, key+" "+f.sum+"\n")
+		} else if known[key] != f.sum {
+			return fmt.Errorf("%s has SHA-256 %s, but its pin is %s; delete %s to fetch it again", key, f.sum, known[key], f.path)
+		}
 	}
-	if known[key] != sum {
-		return fmt.Errorf("%s has SHA-256 %s, but its pin is %s; delete %s to fetch it again", key, sum, known[key], path)
+	if len(added) == 0 {
+		return nil
 	}
-	return nil
+	return addPins(os.Getenv(pinVariable), added)
 }
 
-func addPin(area, line string) error {
+func addPins(area string, added []string) error {
 	path := filepath.Join(root, "testdata", "pins", area+".txt")
 	return locked(filepath.Join(cacheDir, "pins.lock"), func() error {
 		text, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		lines := append(slices.Collect(strings.Lines(string(text))), line)
+		lines := append(slices.Collect(strings.Lines(string(text))), added...)
 		slices.Sort(lines)
 		// Other processes read the pins without the lock.
 		if err := os.WriteFile(path+".new", []byte(strings.Join(slices.Compact(lines), "")), 0o644); err != nil {
