@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [oracle, field]
+  build-tags: [oracle, field, corpus]
   allow-parallel-runners: true
 
 linters:
