@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/properties"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -38,7 +39,7 @@ func (a *Archive) identify() (own model.Coordinates, embeds []model.Coordinates)
 		location = filepath.ToSlash(absolute)
 	}
 	stem := strings.TrimSuffix(path.Base(location), path.Ext(location))
-	poms := a.poms()
+	poms := a.Poms()
 	own = fromRepository(location, stem)
 	if i := a.ownPom(poms, stem); i >= 0 {
 		own = poms[i]
@@ -100,8 +101,8 @@ func (a *Archive) fromManifest(c model.Coordinates) model.Coordinates {
 	return c
 }
 
-// poms returns what the pom.properties files say, sorted.
-func (a *Archive) poms() []model.Coordinates {
+// Poms returns what the pom.properties files say, sorted.
+func (a *Archive) Poms() []model.Coordinates {
 	var poms []model.Coordinates
 	for i := range a.entries {
 		e := &a.entries[i]
@@ -112,19 +113,9 @@ func (a *Archive) poms() []model.Coordinates {
 			continue
 		}
 		data, _ := a.read(e) // the runtime never reads it, so a damaged one is no fault
-		var pom model.Coordinates
-		for line := range strings.Lines(string(data)) {
-			key, value, _ := strings.Cut(line, "=")
-			switch value = strings.TrimSpace(value); strings.TrimSpace(key) {
-			case "groupId":
-				pom.Group = value
-			case "artifactId":
-				pom.Artifact = value
-			case "version":
-				pom.Version = value
-			}
-		}
-		if pom.Artifact != "" {
+		values, _ := properties.Parse(string(data))
+		get := func(key string) string { return strings.TrimSpace(values[key]) }
+		if pom := (model.Coordinates{Group: get("groupId"), Artifact: get("artifactId"), Version: get("version")}); pom.Artifact != "" {
 			poms = append(poms, pom)
 		}
 	}

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/format/servicefile"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-const servicesFolder = "META-INF/services/"
 
 var (
 	serviceLoader = symbol.Of("java/util/ServiceLoader")
@@ -36,14 +34,14 @@ func (k *Linker) indexServices() map[model.Name][]serviceFile {
 				continue
 			}
 			for _, resource := range e.Source.Content.Resources() {
-				service, isListed := strings.CutPrefix(resource.Name, servicesFolder)
+				service, isListed := strings.CutPrefix(resource.Name, servicefile.Folder)
 				if !isListed || !isBinaryName(service) {
 					continue
 				}
 				// The scan reports an entry that it cannot read.
 				if data, err := e.Source.Content.ReadResource(resource.Name); err == nil {
 					name := model.ClassName(service)
-					files[name] = append(files[name], serviceFile{spaceID(id), &s.loader.Path[i], providersIn(data), flawIn(data)})
+					files[name] = append(files[name], serviceFile{spaceID(id), &s.loader.Path[i], providersIn(data), servicefile.Flaw(string(data))})
 				}
 			}
 		}
@@ -54,47 +52,12 @@ func (k *Linker) indexServices() map[model.Name][]serviceFile {
 // providersIn passes over other lines, as frameworks keep their own formats in
 // this folder. Like the JDK, it takes a byte order mark for a part of the name.
 func providersIn(data []byte) (providers []model.Name) {
-	for _, line := range serviceLines(data) {
+	for _, line := range servicefile.Lines(string(data)) {
 		if isBinaryName(line) {
 			providers = append(providers, model.ClassName(line))
 		}
 	}
 	return providers
-}
-
-// serviceLines returns every line, without its comment and what Java takes for white space.
-func serviceLines(data []byte) []string {
-	lines := strings.Split(lineEnds.Replace(string(data)), "\n")
-	for i, line := range lines {
-		line, _, _ = strings.Cut(line, "#")
-		lines[i] = strings.TrimFunc(line, func(r rune) bool { return r <= ' ' })
-	}
-	return lines
-}
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func flawIn(data []byte) string {
-	for i, line := range serviceLines(data) {
-		if strings.HasPrefix(line, "\uFEFF") {
-			return fmt.Sprintf("line %d starts with a byte order mark", i+1)
-		}
-		for at, r := range line {
-			if !startsIdentifier(r) && (at == 0 || r != '.' && !continuesIdentifier(r)) {
-				return fmt.Sprintf("line %d is not one class name", i+1)
-			}
-		}
-	}
-	return ""
-}
-
-func startsIdentifier(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc)
-}
-
-func continuesIdentifier(r rune) bool {
-	isSpace := r >= '\t' && r <= '\r' || r >= 0x1C && r <= 0x1F
-	return !isSpace && unicode.In(r, unicode.Nd, unicode.Mc, unicode.Mn, unicode.Cf, unicode.Cc)
 }
 
 func isBinaryName(text string) bool { return text != "" && !strings.ContainsAny(text, " \t/=:;,-[<\"") }
@@ -166,13 +129,13 @@ func (in *inspection) checkProviders(service *class) {
 			continue
 		}
 		if source := file.element.Source; file.flaw != "" {
-			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicesFolder, service.name.Binary(), source.ShortName(), file.flaw))
+			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicefile.Folder, service.name.Binary(), source.ShortName(), file.flaw))
 			f.Target, f.OnPlatform, f.Suspects = source, false, nil
 			continue
 		}
 		for _, name := range file.providers {
 			if f := in.checkProvider(service, in.class(in.from.space, name)); f != nil {
-				f.Reason += "; " + file.element.Source.ShortName() + " lists it in " + servicesFolder + service.name.Binary()
+				f.Reason += "; " + file.element.Source.ShortName() + " lists it in " + servicefile.Folder + service.name.Binary()
 			}
 		}
 	}
@@ -235,8 +198,8 @@ func (s *Survey) missingProviders(known []*Fault) (faults []*Fault) {
 				}
 				faults = append(faults, &Fault{
 					Identity: Identity{Throws: serviceConfiguration, Loader: k.loaderName(file.space), From: service, Class: name},
-					Kind:     MissingClass, Source: file.element.Source, NamedBy: servicesFolder + service.Binary(),
-					Reason: servicesFolder + service.Binary() + " lists it", Suspects: []model.Name{name},
+					Kind:     MissingClass, Source: file.element.Source, NamedBy: servicefile.Folder + service.Binary(),
+					Reason: servicefile.Folder + service.Binary() + " lists it", Suspects: []model.Name{name},
 					Own: file.element.Own, Provided: file.element.Provided,
 				})
 			}

@@ -68,11 +68,12 @@ func (o *origins) listedIn(k *apk) []model.Coordinates {
 	if data, err := k.input.Read(bundledDependencies); err == nil {
 		listed = parseDependencies(data)
 	}
-	for e := range k.files.Entries() {
-		// A module of a bundle keeps under root/ what an APK has at the top.
-		if c, isTrace := traceOf(k.files, e.Name, strings.TrimPrefix(e.Name, "root/")); isTrace &&
-			!slices.ContainsFunc(listed, func(other model.Coordinates) bool { return other.Artifact == c.Artifact }) {
-			listed = append(listed, c)
+	// A module of a bundle keeps under root/ what an APK has at the top.
+	for _, files := range []*archive.Archive{k.files, k.files.Sub("root")} {
+		for _, c := range append(versionFiles(files), files.Poms()...) {
+			if !slices.ContainsFunc(listed, func(other model.Coordinates) bool { return other.Artifact == c.Artifact }) {
+				listed = append(listed, c)
+			}
 		}
 	}
 	o.listed[k.files] = listed
@@ -91,29 +92,17 @@ func parseDependencies(data []byte) []model.Coordinates {
 	return listed
 }
 
-// traceOf reads META-INF/GROUP_ARTIFACT.version and META-INF/maven/GROUP/ARTIFACT/pom.properties.
-func traceOf(a *archive.Archive, entry, name string) (c model.Coordinates, isTrace bool) {
-	parts := strings.Split(name, "/")
-	versionKey := ""
-	switch {
-	case parts[0] != "META-INF":
-		return c, false
-	case len(parts) == 2 && path.Ext(name) == ".version":
-		c.Group, c.Artifact, _ = strings.Cut(strings.TrimSuffix(parts[1], ".version"), "_")
-	case len(parts) == 5 && parts[1] == "maven" && parts[4] == "pom.properties":
-		c.Group, c.Artifact, versionKey = parts[2], parts[3], "version="
-	}
-	if c.Artifact == "" || versionKey == "" && !strings.Contains(c.Group, ".") {
-		return c, false
-	}
-	data, _ := a.Read(entry)
-	for _, word := range strings.Fields(string(data)) {
-		if version, found := strings.CutPrefix(word, versionKey); found && version != "" && '0' <= version[0] && version[0] <= '9' {
-			c.Version = version
-			break
+// versionFiles reads each META-INF/GROUP_ARTIFACT.version.
+func versionFiles(a *archive.Archive) (listed []model.Coordinates) {
+	for _, entry := range a.FilesIn("META-INF/", func(name string) bool { return path.Ext(name) == ".version" }) {
+		group, artifact, _ := strings.Cut(strings.TrimSuffix(path.Base(entry), ".version"), "_")
+		data, _ := a.Read(entry)
+		words := slices.DeleteFunc(strings.Fields(string(data)), func(word string) bool { return word[0] < '0' || word[0] > '9' })
+		if artifact != "" && strings.Contains(group, ".") {
+			listed = append(listed, model.Coordinates{Group: group, Artifact: artifact, Version: cmp.Or(words...)})
 		}
 	}
-	return c, true
+	return listed
 }
 
 // bestMatch returns the one library whose coordinates spell the package; empty if there is none, or a tie.

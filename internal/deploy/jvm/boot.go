@@ -128,7 +128,7 @@ func (b *Planner) readIndex(p *part, boot *bootLayout) []string {
 		return nil
 	}
 	var names []string
-	for line := range strings.FieldsFuncSeq(index.text, isLineEnd) {
+	for line := range strings.FieldsFuncSeq(index.text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		quoted, opens := strings.CutPrefix(line, `- "`)
 		name, closes := strings.CutSuffix(quoted, `"`)
 		if opens && closes {

@@ -13,6 +13,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/format/servicefile"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -103,7 +104,7 @@ func (b *Planner) deriveModule(m *module, e plan.Entry) {
 			m.fault = model.Defect{Kind: model.ClassInNoPackage, Found: class.Binary()}
 		}
 	}
-	for _, file := range e.FilesIn(services, isQualifiedName) {
+	for _, file := range e.FilesIn(servicefile.Folder, isQualifiedName) {
 		provision := classfile.Provision{Service: model.ClassName(path.Base(file))}
 		for _, provider := range listedNames(b.fileIn(e.Archive, file)) {
 			provision.Providers = append(provision.Providers, model.ClassName(provider))

@@ -3,14 +3,15 @@ package jvm
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/magiconair/properties"
+	"github.com/cldoctor/cldoctor/internal/format/properties"
+	"github.com/cldoctor/cldoctor/internal/format/servicefile"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
@@ -85,33 +86,20 @@ func (b *Planner) parseProperties(f *settingsFile) map[string]string {
 	if f == nil {
 		return nil
 	}
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	parsed, err := loader.LoadBytes([]byte(joinCRLF(f.text) + "\n\n"))
+	values, err := properties.Parse(f.text)
 	if err != nil {
-		b.Fail(f.Name, fmt.Errorf("not a properties file: %s", strings.TrimPrefix(err.Error(), "properties: ")))
-		return nil
+		b.Fail(f.Name, err)
 	}
-	return parsed.Map()
+	return values
 }
-
-// joinCRLF is for the properties reader, which continues a line only before a lone line feed.
-func joinCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // listedNames returns the lines of a file such as a service's, without comments.
 func listedNames(f *settingsFile) []string {
 	if f == nil {
 		return nil
 	}
-	var names []string
-	for line := range strings.FieldsFuncSeq(f.text, isLineEnd) {
-		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
-			names = append(names, strings.TrimSpace(line))
-		}
-	}
-	return names
+	return slices.DeleteFunc(servicefile.Lines(f.text), func(line string) bool { return line == "" })
 }
-
-func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
 // splitTrimmed splits a list, and drops blanks and empty items.
 func splitTrimmed(list, separator string) []string {

@@ -8,13 +8,11 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
+	"github.com/cldoctor/cldoctor/internal/format/servicefile"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-const (
-	fragmentXML = "META-INF/web-fragment.xml"
-	services    = "META-INF/services/"
-)
+const fragmentXML = "META-INF/web-fragment.xml"
 
 // webDescriptor is a web.xml or a web-fragment.xml.
 type webDescriptor struct {
@@ -63,7 +61,7 @@ func (b *Planner) addWebRoots(p *part, l *loader, war *archive.Archive, d *webDe
 		}
 		for _, service := range b.Config.List("web-services") {
 			if b.servedBy(p, l, service) {
-				p.rootAll(listedNames(b.fileIn(e.Archive, services+service)), l, model.StartupRoot, services+service, source)
+				p.rootAll(listedNames(b.fileIn(e.Archive, servicefile.Folder+service)), l, model.StartupRoot, servicefile.Folder+service, source)
 			}
 		}
 		if !isTrue(d.Complete) {
