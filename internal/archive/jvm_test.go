@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package archive_test
 
 import (
@@ -9,33 +7,48 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 	"github.com/cldoctor/cldoctor/model"
 )
+
+func TestReadsAsJDK17Does(t *testing.T) {
+	recording.Start(t)
+	compareWithJVMs(t, 17)
+}
 
 // compareWithJVMs loads every scenario in real JVMs, and through this package.
 func compareWithJVMs(t *testing.T, releases ...int) {
 	scenarios := slices.Concat(zipScenarios(t), multiReleaseScenarios(), classPathScenarios(), sealingScenarios(), signingScenarios(t))
 	root := t.TempDir()
 	var script strings.Builder
+	var names []string
 	paths := make([][]string, len(scenarios))
 	for i, s := range scenarios {
 		dir := classgen.WriteDir(t, filepath.Join(root, strconv.Itoa(i)), jar("later.jar", marked("p.A", "later")))
 		classgen.WriteDir(t, dir, s.files...)
 		paths[i] = []string{filepath.Join(dir, "x.jar"), filepath.Join(dir, "later.jar")}
 		fmt.Fprintf(&script, "%s\t%s\n", testkit.ClassPath(paths[i]...), s.classes)
+		names = append(names, s.name, s.classes)
 	}
 	testkit.WriteFiles(t, root, map[string]string{"script": script.String()})
-	testkit.JDK(t, 17).CompileFiles(t, root, []string{"testdata/Probe.java"}, "--release", "8", "-Xlint:all", "-Werror")
+	compile := sync.OnceFunc(func() {
+		testkit.JDK(t, 17).CompileFiles(t, root, []string{"testdata/Probe.java"}, "--release", "8", "-Xlint:all", "-Werror")
+	})
 	for _, release := range releases {
-		result := testkit.JDK(t, release).Run(t, root, "-cp", ".", "Probe", "script")
-		outcomes := strings.Split(strings.TrimSpace(result.Stdout), "\n")
+		// Many of the jars are damaged, and have no content but their bytes: the names stand for them.
+		lines := recording.Output(t, recording.Key("java", release, names), func() []byte {
+			compile()
+			return []byte(testkit.Tool(t, root, testkit.JDK(t, release).Program("java"), "-XX:TieredStopAtLevel=1", "-cp", ".", "Probe", "script"))
+		})
+		outcomes := strings.Split(strings.TrimSpace(string(lines)), "\n")
 		if len(outcomes) != len(scenarios) {
-			t.Fatalf("JDK %d gave %d lines for %d scenarios\n%s", release, len(outcomes), len(scenarios), result.Stderr)
+			t.Fatalf("JDK %d gave %d lines for %d scenarios", release, len(outcomes), len(scenarios))
 		}
 		o := newOpener(t, archive.Options{})
 		for i, s := range scenarios {

@@ -1,5 +1,3 @@
-//go:build oracle || field
-
 package archive_test
 
 import (

@@ -1,10 +1,9 @@
-//go:build oracle || field
-
 package archive_test
 
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/recording"
 )
 
 // signer runs the JDK's keytool and jarsigner on a key store of its own.
@@ -28,7 +28,7 @@ func (s signer) run(tool string, args ...string) {
 }
 
 // sign returns the entries of the signed jar.
-func (s signer) sign(entries []classgen.Entry, args ...string) (signed []classgen.Entry) {
+func (s signer) sign(entries []classgen.Entry, args ...string) (signed []classgen.File) {
 	path := classgen.WriteJar(s, filepath.Join(s.dir, "signed.jar"), entries...)
 	s.run("jarsigner", append([]string{path}, args...)...)
 	data, err := os.ReadFile(path)
@@ -55,23 +55,50 @@ func edited(entries []classgen.Entry, suffix string, oldNew ...string) []classge
 	return slices.Replace(slices.Clone(entries), i, i+1, classgen.Entry(classgen.Text(file.Name, strings.NewReplacer(oldNew...).Replace(string(file.Data)))))
 }
 
-func signingScenarios(t *testing.T) []scenario {
-	s := signer{t, t.TempDir()}
-	for _, algorithm := range []string{"RSA", "EC", "DSA"} {
-		s.run("keytool", "-genkeypair", "-alias", algorithm, "-keyalg", algorithm, "-dname", "CN=Test")
+// signedJars signs two jars in several ways. Only the jars are recorded, not the keys.
+func signedJars(t *testing.T, first, second []classgen.Entry) map[string][]classgen.Entry {
+	key := recording.Key("jarsigner", recording.Content(classgen.Jar(first...)), recording.Content(classgen.Jar(second...)))
+	var files map[string][]classgen.File
+	check(t, json.Unmarshal(recording.Fixture(t, key, func() []byte {
+		s, made := signer{t, t.TempDir()}, map[string][]classgen.File{}
+		for _, algorithm := range []string{"RSA", "EC", "DSA"} {
+			s.run("keytool", "-genkeypair", "-alias", algorithm, "-keyalg", algorithm, "-dname", "CN=Test", "-validity", "36500")
+			made[algorithm] = s.sign(first, algorithm)
+		}
+		made["second"], made["twice"] = s.sign(second, "RSA"), s.sign(asEntries(made["RSA"]), "EC")
+		made["SHA-1"] = s.sign(first, "RSA", "-digestalg", "SHA-1", "-sigalg", "SHA1withRSA")
+		made["SHA-1 digests"] = s.sign(first, "RSA", "-digestalg", "SHA-1")
+		data, err := json.Marshal(made)
+		check(t, err)
+		return data
+	}), &files))
+	jars := map[string][]classgen.Entry{}
+	for name := range files {
+		jars[name] = asEntries(files[name])
 	}
+	return jars
+}
+
+func asEntries(files []classgen.File) (entries []classgen.Entry) {
+	for _, file := range files {
+		entries = append(entries, file)
+	}
+	return entries
+}
+
+func signingScenarios(t *testing.T) []scenario {
 	first, second := []classgen.Entry{classgen.Manifest(), marked("p.B", "own")}, []classgen.Entry{marked("p.A", "other")}
-	rsa, ec, dsa := s.sign(first, "RSA"), s.sign(first, "EC"), s.sign(first, "DSA")
-	otherRSA := s.sign(second, "RSA")
+	signed := signedJars(t, first, second)
+	rsa, ec, dsa, otherRSA := signed["RSA"], signed["EC"], signed["DSA"], signed["second"]
 	pair := func(name string, x, later []classgen.Entry) scenario {
 		return scenario{"signed: " + name, []classgen.Entry{jar("x.jar", x...), jar("later.jar", later...)}, "p.B p.A"}
 	}
 	scenarios := []scenario{
 		pair("by the same key", rsa, otherRSA),
 		pair("by two keys of one name", ec, otherRSA),
-		pair("twice and once", s.sign(rsa, "EC"), otherRSA),
-		pair("with SHA-1", s.sign(first, "RSA", "-digestalg", "SHA-1", "-sigalg", "SHA1withRSA"), second),
-		pair("with SHA-1 digests only", s.sign(first, "RSA", "-digestalg", "SHA-1"), second),
+		pair("twice and once", signed["twice"], otherRSA),
+		pair("with SHA-1", signed["SHA-1"], second),
+		pair("with SHA-1 digests only", signed["SHA-1 digests"], second),
 		pair("class added", append(slices.Clone(rsa), own), second),
 		pair("class altered", edited(rsa, "B.class", "own", "new"), otherRSA),
 		pair("manifest altered", edited(rsa, ".MF", "Version: 1.0", "Version: 1.1"), otherRSA),

@@ -108,3 +108,13 @@ func Output(t testing.TB, key string, run func() []byte) []byte {
 	}
 	return output
 }
+
+// Fixture is Output for a tool that never makes the same twice, such as one that
+// generates keys. What is recorded is used even where the tool is at hand.
+func Fixture(t testing.TB, key string, run func() []byte) []byte {
+	t.Helper()
+	if tape := tapeOf(t); tape != nil && tape.recorded[key] != nil {
+		run = func() []byte { return bytes.Clone(tape.recorded[key]) }
+	}
+	return Output(t, key, run)
+}
