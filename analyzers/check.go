@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"slices"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -27,24 +24,19 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 	if settings.Jobs <= 0 {
 		settings.Jobs = runtime.GOMAXPROCS(0)
 	}
-	var failure error
-	shared, merged := newWork(ctx, d, rules, settings), newMerger(len(rules))
-	for _, g := range slices.Backward(d.Graphs) {
-		byRule, err := runRules(rules, map[*analysis.Analyzer]any{Graph: g, scope: &level{shared, g}}, settings.Jobs)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		for i, findings := range byRule {
-			for _, f := range findings {
-				f.Rule, f.Deployable, f.Severity = rules[i].Doc.ID, d.Name, cmp.Or(f.Severity, rules[i].Doc.Severity, model.Warning)
-				merged.add(i, f, g.Platform)
-			}
-		}
-		failure = cmp.Or(failure, err)
+	byRule, failure := runRules(rules, &input{settings, ctx, d, rules})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	findings := merged.findings()
-	if d.Refine != nil {
-		findings = d.Refine(findings)
+	var findings []model.Finding
+	for i, found := range byRule {
+		for _, f := range found {
+			f.Rule, f.Deployable, f.Severity = rules[i].Doc.ID, d.Name, cmp.Or(f.Severity, rules[i].Doc.Severity, model.Warning)
+			if newest := d.Newest().Platform; newest.Runtime() == model.ART && f.APILevels == nil {
+				f.APILevels = []int{d.Graphs[0].Platform.Level(), newest.Level()}
+			}
+			findings = append(findings, f)
+		}
 	}
 	for i := range findings {
 		fillLists(&findings[i])

@@ -2,11 +2,8 @@ package analyzers
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/format/dex"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -24,40 +21,23 @@ var classVersion = NewRule(model.RuleDoc{
 }, findClassVersion, causes)
 
 func findClassVersion(p *Pass) []model.Finding {
-	classFiles := p.guessed(p.conflictFindings(diagnose.TooNew, func(c *diagnose.Conflict) wording {
+	return append(p.conflictFindings(diagnose.TooNew, func(c *diagnose.Case, f *model.Finding) wording {
+		source := c.Conflict.Title(c.Conflict.Parties[0])
+		f.RestsOnGuess = p.releaseGuessed()
 		return wording{
-			headline: fmt.Sprintf("%s rejects %s of %s (%s)", p.platformNoun(), prose.Count(len(c.Classes), "class"), c.Parties[0], c.Reason),
-			advice:   "use a build of " + c.Parties[0].String() + " for " + p.platformNoun() + ", or run on a newer Java",
+			headline: fmt.Sprintf("%s rejects %s of %s (%s)", p.platformNoun(), classCount(c), source, c.Conflict.Reason),
+			advice:   "use a build of " + source + " for " + p.platformNoun() + ", or run on a newer Java",
 		}
-	}))
-	return slices.Concat(classFiles, tooNewDexFiles(p), p.defectFindings("class-version"))
+	}), p.defectFindings(diagnose.ClassVersion)...)
 }
 
-func tooNewDexFiles(p *Pass) (findings []model.Finding) {
-	for _, l := range p.Graph.Loaders {
-		reported := map[string]int{}
-		for _, e := range l.Path {
-			version, unit := e.Source.DexVersion, diagnose.Unit(e.Source)
-			if version == 0 || e.Provided || dex.FirstLevel(version) <= p.Graph.Platform.Level() {
-				continue
-			}
-			if at, known := reported[unit]; known {
-				findings[at].Sources = append(findings[at].Sources, e.Source.Name)
-				continue
-			}
-			reported[unit] = len(findings)
-			first := dex.FirstLevel(version)
-			findings = append(findings, model.Finding{
-				Severity: model.Error, Loader: l.Name, Subject: "dex version", Sources: []string{e.Source.Name},
-				Message: fmt.Sprintf("%s has dex version %03d, which Android cannot open below API %d", e.Source.ShortName(), version, first),
-				Fix:     &model.Fix{Action: model.Other, Text: fmt.Sprintf("dex it again with the app's own --min-api, or raise minSdk to %d", first)},
-			})
+func wordTooNewForDevice(d model.Defect) defectText {
+	if d.Kind == model.DexTooNew {
+		return defectText{
+			subject: "dex version", fix: fmt.Sprintf("dex it again with the app's own --min-api, or raise minSdk to %d", d.Level),
+			message: fmt.Sprintf("%s has dex version %03d, which Android cannot open below API %d", d.Sources[0].ShortName(), d.Sources[0].DexVersion, d.Level),
 		}
 	}
-	return findings
-}
-
-func wordLoaderTooNew(d model.Defect) defectText {
 	return defectText{
 		subject: "loader kind " + d.Loader.Kind.Name,
 		message: fmt.Sprintf("the loader %s is of the kind %s, which Android lacks below API %d", d.Loader.Name, d.Loader.Kind.Name, d.Level),

@@ -14,7 +14,7 @@ func TestEveryDefectIsWordedUnderItsStoredSubject(t *testing.T) {
 		"compressed nested jar,class path index,not a library of the war,not a library of the war,"+
 		"automatic module,automatic module,automatic module,module name,module name,module name,module wanted,module,java.xml,"+
 		"repeated entry,multidex gap,dex name,rejected dex,directory,class files,dex count,hasCode,assets,split cycle,missing split,"+
-		"loader kind in-memory,late patch", ",")
+		"loader kind in-memory,dex version,late patch", ",")
 	if len(subjects) != int(model.LatePatch) {
 		t.Fatalf("%d subjects for %d kinds", len(subjects), model.LatePatch)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -25,12 +24,16 @@ var delegateLastOverride = NewRule(model.RuleDoc{
 }, findDelegateLastOverride, causes)
 
 func findDelegateLastOverride(p *Pass) []model.Finding {
-	return append(p.conflictFindings(diagnose.Overriding, func(c *diagnose.Conflict) wording {
-		winner, loser := c.Parties[0], c.Parties[1]
-		return wording{
-			headline: fmt.Sprintf("%s overrides %s that the loader %s takes from %s", winner, prose.Count(len(c.Classes), "class"), loser.Loader.Name, loser),
-			why:      "the loader " + c.Loader.Name + " looks at its own path first",
+	return append(p.conflictFindings(diagnose.Overriding, func(c *diagnose.Case, f *model.Finding) wording {
+		winner, loser := c.Conflict.Parties[0], c.Conflict.Parties[1]
+		w := wording{
+			headline: fmt.Sprintf("%s overrides %s that the loader %s takes from %s", winner, classCount(c), loser.Loader.Name, loser),
+			why:      "the loader " + c.Loader + " looks at its own path first",
 			advice:   fmt.Sprintf("make the shared classes compile-only in %s, or relocate its copies", winner),
 		}
+		if betweenAPKs(c) {
+			w.advice, w.notes = p.adviseOnOverride(c, f)
+		}
+		return w
 	}), p.defectFindings("delegate-last-override")...)
 }

@@ -20,11 +20,8 @@ import (
 type tasks map[*analysis.Analyzer]func() (any, error)
 
 // runRules returns each rule's findings. A rule that fails has none, and the rest still run.
-func runRules(rules []*Rule, inputs map[*analysis.Analyzer]any, jobs int) ([][]model.Finding, error) {
-	planned := tasks{}
-	for analyzer, value := range inputs {
-		planned[analyzer] = func() (any, error) { return value, nil }
-	}
+func runRules(rules []*Rule, in *input) ([][]model.Finding, error) {
+	planned := tasks{given: func() (any, error) { return in, nil }}
 	for _, rule := range rules {
 		if err := analysis.Validate([]*analysis.Analyzer{rule.Analyzer}); err != nil {
 			return nil, fmt.Errorf("rule %s: %w", rule.Doc.ID, err)
@@ -32,7 +29,7 @@ func runRules(rules []*Rule, inputs map[*analysis.Analyzer]any, jobs int) ([][]m
 		planned.plan(rule.Analyzer)
 	}
 	findings, errs := make([][]model.Finding, len(rules)), make([]error, len(rules))
-	iter.Iterator[*Rule]{MaxGoroutines: jobs}.ForEachIdx(rules, func(i int, rule **Rule) {
+	iter.Iterator[*Rule]{MaxGoroutines: in.Jobs}.ForEachIdx(rules, func(i int, rule **Rule) {
 		result, err := planned[(*rule).Analyzer]()
 		found, isFindings := result.([]model.Finding)
 		if err == nil && !isFindings {

@@ -26,39 +26,45 @@ var duplicateClass = NewRule(model.RuleDoc{
 }, findDuplicateClass, causes)
 
 func findDuplicateClass(p *Pass) []model.Finding {
-	return append(p.conflictFindings(diagnose.Duplicate, func(c *diagnose.Conflict) wording {
-		winner, count := c.Parties[0], prose.Count(len(c.Classes), "class")
+	return append(p.conflictFindings(diagnose.Duplicate, func(c *diagnose.Case, f *model.Finding) wording {
+		winner, count := c.Conflict.Parties[0], classCount(c)
 		w := wording{
-			headline: fmt.Sprintf("%s hides %s of %s", winner, count, listParties(c.Parties[1:])),
+			headline: fmt.Sprintf("%s hides %s of %s", c.Conflict.Title(winner), count, listParties(c.Conflict, 1)),
 			why:      "first on the class path",
 			advice:   "keep one copy: align the versions, exclude a library, or relocate the classes in the jar that embeds them",
 		}
 		switch {
-		case winner.Loader != c.Loader:
-			w.headline = fmt.Sprintf("%s share %s, which %s hides in all of them", listParties(c.Parties[1:]), count, p.platformNoun())
+		case winner.Loader != c.Conflict.Loader:
+			w.headline = fmt.Sprintf("%s share %s, which %s hides in all of them", listParties(c.Conflict, 1), count, p.platformNoun())
 			w.why = "the platform is asked first"
 		case p.Graph.ToDex:
-			w.headline = fmt.Sprintf("%s share %s, so the Android build fails", listParties(c.Parties), count)
-		case c.Undefined:
-			w.headline = fmt.Sprintf("%s share %s, in no defined order", listParties(c.Parties), count)
+			w.headline = fmt.Sprintf("%s share %s, so the Android build fails", listParties(c.Conflict, 0), count)
+		case c.Conflict.Undefined:
+			w.headline = fmt.Sprintf("%s share %s, in no defined order", listParties(c.Conflict, 0), count)
 			w.why = "the file system decides"
-		case c.Loader.ElementOf(winner.Source).Module != "":
+		case c.Conflict.Loader.ElementOf(winner.Source).Module != "":
 			w.why = "its module owns the package"
+		case betweenAPKs(c) && winner.APK().IsTest && winner.APK() != c.Conflict.Parties[1].APK():
+			w.why = "a test APK comes before its app"
 		case p.onAndroid():
 			w.why = "first on the dex path"
+		}
+		if betweenAPKs(c) {
+			w.advice = p.adviseOnDuplicate(c, f)
 		}
 		return w
 	}), p.defectFindings("duplicate-class")...)
 }
 
-func listParties(parties []diagnose.Party) string {
+func listParties(c *diagnose.Conflict, from int) string {
+	parties := c.Parties[from:]
 	switch len(parties) {
 	case 1:
-		return parties[0].String()
+		return c.Title(parties[0])
 	case 2:
-		return parties[0].String() + " and " + parties[1].String()
+		return c.Title(parties[0]) + " and " + c.Title(parties[1])
 	}
-	return parties[0].String() + " and " + prose.Count(len(parties)-1, "other source")
+	return c.Title(parties[0]) + " and " + prose.Count(len(parties)-1, "other source")
 }
 
 func wordModuleTwice(d model.Defect) defectText {

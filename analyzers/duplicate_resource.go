@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/text/glob"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
@@ -30,7 +31,7 @@ func findDuplicateResource(p *Pass) []model.Finding {
 	if p.onAndroid() {
 		return nil
 	}
-	held := heldResources(p.Graph, levelOf(p.Pass).settings.Resources)
+	held := heldResources(p.Graph, p.settings.Resources)
 	var names []string
 	for key := range held {
 		names = append(names, key.name)
@@ -43,7 +44,11 @@ func findDuplicateResource(p *Pass) []model.Finding {
 			if len(held[resourceKey{l, name}]) == 0 {
 				continue
 			}
-			if f, differ := compareResources(l, name, visibleResources(held, l, name)); differ {
+			var copies []model.Element
+			for _, searched := range p.Graph.SearchOrder(l) {
+				copies = append(copies, held[resourceKey{searched, name}]...)
+			}
+			if f, differ := p.compareResources(l, name, copies); differ {
 				findings = append(findings, f)
 			}
 		}
@@ -77,25 +82,13 @@ func heldResources(g *model.Graph, globs []string) map[resourceKey][]model.Eleme
 	return held
 }
 
-// visibleResources returns the copies in the order in which the loader looks.
-func visibleResources(held map[resourceKey][]model.Element, l *model.Loader, name string) (copies []model.Element) {
-	for _, step := range l.Kind.Steps {
-		if step == model.StepOwn {
-			copies = append(copies, held[resourceKey{l, name}]...)
-		} else if step == model.StepParent && l.Parent != nil {
-			copies = append(copies, visibleResources(held, l.Parent, name)...)
-		}
-	}
-	return copies
-}
-
-func compareResources(l *model.Loader, name string, copies []model.Element) (f model.Finding, differ bool) {
+func (p *Pass) compareResources(l *model.Loader, name string, copies []model.Element) (f model.Finding, differ bool) {
 	if len(copies) < 2 || !slices.ContainsFunc(copies, func(e model.Element) bool { return !e.Provided }) {
 		return f, false
 	}
 	first, text := copies[0], resourceText(copies[0], name)
 	undefined := false
-	f = model.Finding{Severity: model.Warning, Loader: l.Name, Subject: name, Resources: []string{name}, Sources: []string{first.Source.Name}}
+	f = model.Finding{Loader: l.Name, Subject: name, Resources: []string{name}, Sources: []string{first.Source.Name}}
 	var hidden []string
 	for _, e := range copies[1:] {
 		if resourceText(e, name) != text {
@@ -105,13 +98,12 @@ func compareResources(l *model.Loader, name string, copies []model.Element) (f m
 	}
 	f.Message = fmt.Sprintf("%s in %s hides another in %s", name, first.Source.ShortName(), prose.Some(hidden, 2))
 	f.Contest = &model.Contest{Winner: &first.Source.Name, Hidden: f.Sources[1:], Why: "found first"}
-	f.Fix = &model.Fix{Action: model.Other, Text: "keep one " + name + ", in the application's own code"}
+	f.Fix = advice("keep one " + name + ", in the application's own code")
 	if undefined {
 		f.Message = fmt.Sprintf("%s differs between %s and %s, which have no defined order", name, first.Source.ShortName(), prose.Some(hidden, 2))
 		f.Contest = &model.Contest{Hidden: f.Sources, Why: "the file system decides"}
-	} else if first.Own {
-		f.Severity = model.Note
 	}
+	f.Severity = diagnose.Severity(p.Graph, diagnose.HiddenResource{OwnCopyWins: first.Own && !undefined})
 	return f, len(hidden) > 0
 }
 

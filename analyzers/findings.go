@@ -3,117 +3,160 @@ package analyzers
 import (
 	"cmp"
 	"slices"
-
-	"github.com/sourcegraph/conc/iter"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
+
+// findings starts a finding of each wanted case with its facts, for word to complete.
+func (p *Pass) findings(wanted func(*diagnose.Case) bool, word func(*diagnose.Case, *model.Finding)) (findings []model.Finding) {
+	for _, c := range p.ResultOf[causes].([]*diagnose.Case) {
+		if !wanted(c) {
+			continue
+		}
+		f := model.Finding{Severity: c.Severity, Loader: c.Loader, Subject: c.Subject, APILevels: c.Levels, Failures: p.failures(c.AllFailures)}
+		sources := sourcesToLookAt(c)
+		for _, s := range sources {
+			f.Sources = append(f.Sources, s.Name)
+		}
+		for _, class := range c.AllClasses {
+			// What namesakes share is the name that they were given.
+			if c.Conflict != nil && c.Conflict.Role == diagnose.Namesakes {
+				f.Classes = append(f.Classes, class.Binary())
+			} else {
+				f.Classes = append(f.Classes, p.Graph.ClassTitle(class, sources...))
+			}
+		}
+		slices.Sort(f.Classes)
+		f.Classes = slices.Compact(f.Classes)
+		if !slices.Equal(c.WorstLevels, c.Levels) && len(f.Failures) > 0 {
+			f.Notes = []string{"it fails on " + prose.Levels(c.WorstLevels)}
+		}
+		word(c, &f)
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// sourcesToLookAt puts a conflict's source to change in front: the fix's, or else the one in the finding's loader.
+func sourcesToLookAt(c *diagnose.Case) []*model.Source {
+	if c.Conflict == nil {
+		return c.Sources
+	}
+	rank := func(s *model.Source) int {
+		switch {
+		case c.Fix != nil && s.Name == c.Fix.Source:
+			return 0
+		case !s.OfDevice && slices.Contains(c.Conflict.Parties, diagnose.Party{Loader: c.Conflict.Loader, Source: s}):
+			return 1
+		}
+		return 2
+	}
+	return slices.SortedStableFunc(slices.Values(c.Sources), func(a, b *model.Source) int { return rank(a) - rank(b) })
+}
+
+func (p *Pass) failures(all []*diagnose.Failure) []model.Failure {
+	list := make([]model.Failure, len(all))
+	for i, f := range all {
+		list[i] = f.Report(p.Graph)
+	}
+	slices.SortStableFunc(list, func(a, b model.Failure) int {
+		return cmp.Or(strings.Compare(a.Class, b.Class), strings.Compare(a.Member, b.Member),
+			strings.Compare(a.From, b.From), strings.Compare(a.Method, b.Method), strings.Compare(a.Throws, b.Throws))
+	})
+	return list
+}
 
 // wording is what a rule says about a conflict.
 type wording struct {
 	headline string
 	// why says what decides the contest; advice is the fix if no trial finds one.
 	why, advice string
+	notes       []string
 }
 
 // conflictFindings makes a finding of each conflict of one sort.
-func (p *Pass) conflictFindings(sort diagnose.Sort, word func(*diagnose.Conflict) wording) []model.Finding {
-	conflicts := slices.DeleteFunc(slices.Clone(p.diagnosis().Conflicts), func(c *diagnose.Conflict) bool { return c.Sort != sort })
-	mapper := iter.Mapper[*diagnose.Conflict, model.Finding]{MaxGoroutines: levelOf(p.Pass).settings.Jobs}
-	return mapper.Map(conflicts, func(c **diagnose.Conflict) model.Finding { return p.conflictFinding(*c, word(*c)) })
+func (p *Pass) conflictFindings(sort diagnose.Sort, word func(*diagnose.Case, *model.Finding) wording) []model.Finding {
+	wanted := func(c *diagnose.Case) bool { return c.Conflict != nil && c.Conflict.Sort == sort }
+	return p.findings(wanted, func(c *diagnose.Case, f *model.Finding) {
+		w := word(c, f)
+		if c.Conflict.Role != diagnose.Copies {
+			w = wordRole(c, f, w.why)
+		}
+		f.Message, f.Contest = w.headline+p.consequence(c), contest(c.Conflict, w.why)
+		f.Difference, f.Changes, f.Notes = c.Conflict.Difference, c.Conflict.Changes, append(f.Notes, w.notes...)
+		if c.Worst != nil && c.Conflict.Undefined && c.Worst.Cure != nil {
+			loaded := cmp.Or(c.Worst.Order, c.Conflict.Parties[0].Source)
+			f.Notes = append(f.Notes, "it fails where "+loaded.Title()+" is listed first, which can differ from host to host")
+		}
+		if c.Mixture != "" {
+			f.Notes = append(f.Notes, c.Mixture)
+		}
+		f.Notes = append(f.Notes, c.Objections...)
+		switch {
+		case c.Fix != nil:
+			f.Fix = c.Fix
+		case len(c.Objections) > 0 && (c.Worst != nil || c.Severity == model.Error):
+			f.Fix = advice("no single change cures it; " + w.advice)
+		case w.advice != "":
+			f.Fix = advice(w.advice)
+		}
+	})
 }
 
-func (p *Pass) conflictFinding(c *diagnose.Conflict, w wording) model.Finding {
-	d := p.diagnosis()
-	f := model.Finding{
-		Severity: d.Severity(c), Message: w.headline + consequence(c.Failures), Loader: c.Loader.Name, Subject: c.Subject,
-		Classes: binaryNames(c.Classes), Difference: c.Difference, Changes: c.Changes, Failures: failures(c.Failures),
-	}
+func contest(c *diagnose.Conflict, why string) *model.Contest {
 	var rivals []string
 	for _, party := range c.Parties {
 		rivals = append(rivals, party.Name())
 	}
 	switch {
 	case c.Undefined:
-		f.Contest = &model.Contest{Hidden: rivals, Why: w.why}
+		return &model.Contest{Hidden: rivals, Why: why}
 	case len(rivals) > 1:
-		f.Contest = &model.Contest{Winner: &rivals[0], Hidden: rivals[1:], Why: w.why}
+		return &model.Contest{Winner: &rivals[0], Hidden: rivals[1:], Why: why}
 	}
-	if worst := worstOf(c.Failures); worst != nil && c.Undefined && worst.Cure != nil {
-		loaded := cmp.Or(worst.Order, c.Parties[0].Source)
-		f.Notes = append(f.Notes, "it fails where "+loaded.ShortName()+" is listed first, which can differ from host to host")
-	}
-	if mixture := d.Mixture(c); mixture != "" {
-		f.Notes = append(f.Notes, mixture)
-	}
-	fix, objections := d.Fix(c)
-	if f.Fix = fix; fix == nil {
-		f.Fix = &model.Fix{Action: model.Other, Text: w.advice}
-		if len(objections) > 0 && (len(c.Failures) > 0 || f.Severity == model.Error) {
-			f.Fix.Text = "no single change cures it; " + w.advice
-		}
-	}
-	f.Notes = append(f.Notes, objections...)
-	f.Sources = sourcesToLookAt(c, f.Fix.Source)
-	return f
+	return nil
 }
 
-// sourcesToLookAt puts the source to change in front: the fix's, or else the one in the finding's loader.
-func sourcesToLookAt(c *diagnose.Conflict, toChange string) (names []string) {
-	rank := func(p diagnose.Party) int {
-		switch {
-		case p.Name() == toChange:
-			return 0
-		case p.Loader == c.Loader && !p.Source.OfDevice:
-			return 1
-		}
-		return 2
-	}
-	parties := slices.Clone(c.Parties)
-	slices.SortStableFunc(parties, func(a, b diagnose.Party) int { return rank(a) - rank(b) })
-	for _, p := range parties {
-		if p.Source != nil && !slices.Contains(names, p.Name()) {
-			names = append(names, p.Name())
-		}
-	}
-	return names
+// mismatchFindings makes a finding of each of the rule's groups of failures that nothing else explains.
+func (p *Pass) mismatchFindings(rule string, word func(*diagnose.Case, *model.Finding)) []model.Finding {
+	wanted := func(c *diagnose.Case) bool { return c.Rule == rule && c.Conflict == nil && c.Defect == nil }
+	return p.findings(wanted, func(c *diagnose.Case, f *model.Finding) {
+		_, ofPlatform := p.Graph.Platform.Package(c.Worst.Class.Package())
+		f.RestsOnGuess = p.releaseGuessed() && (c.Worst.OnPlatform || c.Worst.Target == nil && ofPlatform)
+		word(c, f)
+	})
 }
 
-// worstOf returns the failure that a headline names; nil if there is none.
-func worstOf(all []*diagnose.Failure) *diagnose.Failure {
-	if len(all) == 0 {
-		return nil
+// referrer names the source whose code fails.
+func referrer(c *diagnose.Case) string {
+	if c.Worst.Source == nil {
+		return c.Worst.NamedBy
 	}
-	urgency := func(f *diagnose.Failure) int {
-		points := 4 * f.Severity.Rank()
-		if f.Reachable {
-			points += 2
-		}
-		if f.Own {
-			points++
-		}
-		return points
-	}
-	return slices.MaxFunc(all, func(a, b *diagnose.Failure) int { return urgency(a) - urgency(b) })
+	return c.Worst.Source.Title()
 }
 
 // consequence ends a headline with the worst that follows.
-func consequence(all []*diagnose.Failure) string {
-	f := worstOf(all)
-	switch {
-	case f == nil || f.Severity == model.Note:
+func (p *Pass) consequence(c *diagnose.Case) string {
+	if !fails(c) {
 		return ""
-	case f.From == 0:
-		return ", and " + f.NamedBy + " needs " + f.Class.Binary()
-	case f.Kind == link.MissingMember && f.Cure != nil:
-		return ", and " + f.From.Binary() + " needs a " + memberNoun(f.Member) + " that only " + f.Cure.String() + " has"
-	case f.Reachable && !f.Doubtful:
-		return ", so " + f.From.Binary() + " throws " + f.Throws
 	}
-	return ", so " + f.From.Binary() + " can throw " + f.Throws
+	f, named := c.Worst, c.Worst.Report(p.Graph)
+	switch {
+	case f.From == 0:
+		return ", and " + f.NamedBy + " needs " + named.Class
+	case f.Kind == link.MissingMember && f.Cure != nil && c.Conflict != nil && c.Conflict.Role == diagnose.Copies:
+		return ", and " + named.From + " needs a " + memberNoun(f.Member) + " that only " + c.Conflict.Title(*f.Cure) + " has"
+	case f.Reachable && !f.Doubtful:
+		return ", so " + named.From + " throws " + f.Throws
+	}
+	return ", so " + named.From + " can throw " + f.Throws
 }
+
+func fails(c *diagnose.Case) bool { return c.Worst != nil && c.Worst.Severity != model.Note }
 
 func memberNoun(m model.Member) string {
 	switch {
@@ -125,37 +168,14 @@ func memberNoun(m model.Member) string {
 	return "field"
 }
 
-func failures(all []*diagnose.Failure) []model.Failure {
-	list := make([]model.Failure, len(all))
-	for i, f := range all {
-		list[i] = model.Failure{
-			Throws: f.Throws, From: f.From.Binary(), Class: f.Class.Binary(), Member: f.Member.String(), Method: f.Method.String(),
-			Reachable: f.Reachable, Caught: f.Caught, Chain: f.Chain(), Severity: f.Severity, Reason: f.Reason,
-		}
-		if f.Source != nil {
-			list[i].Source = f.Source.Name
-		}
-	}
-	slices.SortStableFunc(list, compareFailures)
-	return list
-}
+func advice(text string) *model.Fix { return &model.Fix{Action: model.Other, Text: text} }
 
-func binaryNames(classes []model.Name) []string {
-	names := make([]string, len(classes))
-	for i, class := range classes {
-		names[i] = class.Binary()
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+func classCount(c *diagnose.Case) string { return prose.Count(len(c.Classes), "class") }
 
-// guessed marks findings that another Java release could change.
-func (p *Pass) guessed(findings []model.Finding) []model.Finding {
-	for i := range findings {
-		findings[i].RestsOnGuess = p.Graph.PlatformGuessed && !p.onAndroid()
-	}
-	return findings
-}
+func (p *Pass) onAndroid() bool { return p.Graph.Platform.Runtime() == model.ART }
+
+// releaseGuessed reports whether another Java release could be the right one.
+func (p *Pass) releaseGuessed() bool { return p.Graph.PlatformGuessed && !p.onAndroid() }
 
 // platformNoun is "JDK 17" or "Android".
 func (p *Pass) platformNoun() string {

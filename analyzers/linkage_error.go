@@ -25,37 +25,40 @@ var linkageError = NewRule(model.RuleDoc{
 }, findLinkageError, causes)
 
 func findLinkageError(p *Pass) []model.Finding {
-	return append(p.defectFindings("linkage-error"), p.groupFindings(diagnose.LinkageError, func(g group, f *model.Finding) {
-		from, to := g.referrer(), p.platformNoun()
-		if g.worst.Target != nil {
-			to = g.worst.Target.ShortName()
+	return append(p.defectFindings("linkage-error"), p.mismatchFindings(diagnose.LinkageError, func(c *diagnose.Case, f *model.Finding) {
+		from, to, class := referrer(c), p.platformNoun(), p.Graph.ClassTitle(c.Worst.Class, c.Worst.Source)
+		if c.Worst.Target != nil {
+			to = c.Worst.Target.Title()
 		}
-		f.Message = fmt.Sprintf("%s does not link against %s: %s", from, to, g.worst.Throws)
-		advice := fmt.Sprintf("use the version of %s that %s was compiled against, or another version of %[2]s", to, from)
-		switch kind := g.worst.Kind; {
+		f.Message = fmt.Sprintf("%s does not link against %s: %s", from, to, c.Worst.Throws)
+		text := fmt.Sprintf("use the version of %s that %s was compiled against, or another version of %[2]s", to, from)
+		switch kind := c.Worst.Kind; {
 		case kind == link.Constraint || kind == link.TwoIdentities:
-			f.Message = fmt.Sprintf("%s meets another loader's copy of %s: %s", from, g.worst.Class.Binary(), g.worst.Throws)
-			advice = "put the one copy of " + g.worst.Class.Binary() + " in a loader that both sides share"
+			f.Message = fmt.Sprintf("%s meets another loader's copy of %s: %s", from, class, c.Worst.Throws)
+			text = "put the one copy of " + class + " in a loader that both sides share"
 		case kind == link.MalformedServiceFile:
-			f.Message = fmt.Sprintf("%s cannot read the providers of %s that %s lists: %s", from, g.worst.Class.Binary(), to, g.worst.Throws)
-			advice = "write one class name on each line of the service file in " + to + ", in UTF-8 without a byte order mark"
+			f.Message = fmt.Sprintf("%s cannot read the providers of %s that %s lists: %s", from, class, to, c.Worst.Throws)
+			text = "write one class name on each line of the service file in " + to + ", in UTF-8 without a byte order mark"
 		case kind == link.MissingClass:
-			f.Message = fmt.Sprintf("%s needs %s, which cannot be found: %s", from, g.worst.Class.Binary(), g.worst.Throws)
-			advice = "add the library that has " + g.worst.Class.Binary() + ", or a version that still has it"
+			f.Message = fmt.Sprintf("%s needs %s, which cannot be found: %s", from, class, c.Worst.Throws)
+			text = "add the library that has " + class + ", or a version that still has it"
 		case kind == link.SplitAccess:
-			advice = fmt.Sprintf("put %s and %s in the same loader", from, to)
-		case g.worst.OnPlatform:
-			advice = fmt.Sprintf("use a version of %s that supports %s", from, to)
-			if g.worst.Throws == "IllegalAccessError" && !p.onAndroid() {
-				advice += ", or export the package with --add-exports"
+			text = fmt.Sprintf("put %s and %s in the same loader", from, to)
+		case c.Worst.OnPlatform:
+			text = fmt.Sprintf("use a version of %s that supports %s", from, to)
+			if c.Worst.Throws == "IllegalAccessError" && !p.onAndroid() {
+				text += ", or export the package with --add-exports"
 			}
-		case diagnose.Unit(g.worst.Source) == diagnose.Unit(g.worst.Target):
-			f.Message = fmt.Sprintf("the classes of %s do not fit together: %s", from, g.worst.Throws)
-			advice = "build " + from + " again, from versions of its libraries that fit together"
+		case diagnose.Unit(c.Worst.Source) == diagnose.Unit(c.Worst.Target):
+			f.Message = fmt.Sprintf("the classes of %s do not fit together: %s", from, c.Worst.Throws)
+			text = "build " + from + " again, from versions of its libraries that fit together"
 		}
-		if len(g.failures) > 1 {
-			f.Message += ", in " + prose.Count(len(g.failures), "place")
+		if c.Worst.Kind == link.MissingMember && c.Worst.Source.APK != nil && c.Worst.Target != nil && c.Worst.Target.APK != nil {
+			text = p.adviseOnMissingMember(c.Worst)
 		}
-		f.Fix = &model.Fix{Action: model.Other, Text: advice}
+		if len(c.Failures) > 1 {
+			f.Message += ", in " + prose.Count(len(c.Failures), "place")
+		}
+		f.Fix = advice(text)
 	})...)
 }

@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
@@ -23,23 +24,28 @@ var missingClass = NewRule(model.RuleDoc{
 }, findMissingClass, causes)
 
 func findMissingClass(p *Pass) []model.Finding {
-	return append(p.defectFindings("missing-class"), p.groupFindings(diagnose.MissingClass, func(g group, f *model.Finding) {
-		missing := g.worst.Class.Binary()
-		if len(f.Classes) > 1 {
-			missing += " and " + prose.Count(len(f.Classes)-1, "other class")
+	return append(p.defectFindings("missing-class"), p.mismatchFindings(diagnose.MissingClass, func(c *diagnose.Case, f *model.Finding) {
+		class := p.Graph.ClassTitle(c.Worst.Class, c.Worst.Source)
+		missing := class
+		if len(c.Classes) > 1 {
+			missing += " and " + prose.Count(len(c.Classes)-1, "other class")
 		}
-		f.Message = fmt.Sprintf("%s refers to %s, which cannot be found", g.referrer(), missing)
-		if g.worst.From == 0 {
-			f.Message = fmt.Sprintf("%s names %s, which cannot be found", g.worst.NamedBy, missing)
+		f.Message = fmt.Sprintf("%s refers to %s, which cannot be found", referrer(c), missing)
+		if c.Worst.From == 0 {
+			f.Message = fmt.Sprintf("%s names %s, which cannot be found", c.Worst.NamedBy, missing)
 		}
-		advice := "add the library that has " + g.worst.Class.Binary() + ", or a version that still has it"
-		if holder, hidden := p.diagnosis().Hiding(g.worst); hidden {
-			f.Notes = []string{fmt.Sprintf("%s has it, but the loader %s cannot see the loader %s", holder, f.Loader, holder.Loader.Name)}
-			advice = fmt.Sprintf("put %s where the loader %s can see it", holder, f.Loader)
-		} else if g.worst.Optional {
-			advice = "nothing, if this is an optional dependency; else add the library that has " + g.subject
+		text := "add the library that has " + class + ", or a version that still has it"
+		if holder, hidden := c.Unseen(); hidden {
+			f.Notes = append(f.Notes, fmt.Sprintf("%s has it, but the loader %s cannot see the loader %s", holder, f.Loader, holder.Loader.Name))
+			text = fmt.Sprintf("put %s where the loader %s can see it", holder, f.Loader)
+		} else if c.Worst.Optional {
+			text = "nothing, if this is an optional dependency; else add the library that has " + c.Subject
 		}
-		f.Fix = &model.Fix{Action: model.Other, Text: advice}
+		if p.onAndroid() {
+			better, notes := p.adviseOnMissing(c.Worst)
+			text, f.Notes = cmp.Or(better, text), append(f.Notes, notes...)
+		}
+		f.Fix = advice(text)
 	})...)
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -23,19 +22,20 @@ var parentFirstShadow = NewRule(model.RuleDoc{
 }, findParentFirstShadow, causes)
 
 func findParentFirstShadow(p *Pass) []model.Finding {
-	return append(p.conflictFindings(diagnose.Shadowed, func(c *diagnose.Conflict) wording {
-		winner, loser := c.Parties[0], c.Parties[1]
-		return wording{
-			headline: fmt.Sprintf("%s in the loader %s hides %s of %s", winner, winner.Loader.Name, prose.Count(len(c.Classes), "class"), loser),
-			why:      fmt.Sprintf("the loader %s asks %s first", c.Loader.Name, winner.Loader.Name),
+	return append(p.conflictFindings(diagnose.Shadowed, func(c *diagnose.Case, f *model.Finding) wording {
+		winner, loser := c.Conflict.Parties[0], c.Conflict.Parties[1]
+		w := wording{
+			headline: fmt.Sprintf("%s in the loader %s hides %s of %s", winner, winner.Loader.Name, classCount(c), loser),
+			why:      fmt.Sprintf("the loader %s asks %s first", c.Loader, winner.Loader.Name),
 			advice:   fmt.Sprintf("use one version in both loaders, or relocate the classes in %s", loser),
 		}
+		if betweenAPKs(c) {
+			w.advice, w.notes = p.adviseOnReplaced(c, f)
+		}
+		return w
 	}), p.defectFindings("parent-first-shadow")...)
 }
 
 func wordLatePatch(d model.Defect) defectText {
-	return defectText{
-		subject: "late patch", fix: "leave these classes out of the patch, and ship the change in a full release",
-		message: fmt.Sprintf("the patch %s never takes effect for %s, because the app has loaded its own before it installs the patch", d.In.Title(), prose.Count(d.Count, "class")),
-	}
+	return defectText{subject: "late patch", message: neverTakesEffect(d.In, d.Count, loadedBeforePatch), fix: fullRelease}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -20,10 +19,10 @@ var prohibitedPackage = NewRule(model.RuleDoc{
 }, findProhibitedPackage, causes)
 
 func findProhibitedPackage(p *Pass) []model.Finding {
-	return append(p.defectFindings("prohibited-package"), p.conflictFindings(diagnose.Prohibited, func(c *diagnose.Conflict) wording {
+	return append(p.defectFindings("prohibited-package"), p.conflictFindings(diagnose.Prohibited, func(c *diagnose.Case, _ *model.Finding) wording {
 		return wording{
-			headline: fmt.Sprintf("%s has %s in java.*, which the JVM refuses to define", c.Parties[0], prose.Count(len(c.Classes), "class")),
-			advice:   "move them to another package, or use " + c.Parties[0].String() + " for compiling only",
+			headline: fmt.Sprintf("%s has %s in java.*, which the JVM refuses to define", c.Conflict.Parties[0], classCount(c)),
+			advice:   "move them to another package, or use " + c.Conflict.Parties[0].String() + " for compiling only",
 		}
 	})...)
 }

@@ -1,13 +1,12 @@
 // Package analyzers holds cldoctor's rules and runs them.
 //
-// A rule is an [analysis.Analyzer] whose result is a list of findings, and shared
-// work is an analyzer that rules require. They read a loader graph and no Go code,
-// so they run under [Check] only, not under go vet or gopls.
+// A rule is an [analysis.Analyzer] whose result is a list of findings, and shared work
+// is an analyzer that rules require: [Links], [Conflicts], [Reachability] or one of
+// your own. They read a loader graph and no Go code, so they run under [Check] only,
+// not under go vet or gopls.
 package analyzers
 
 import (
-	"errors"
-	"reflect"
 	"strings"
 	"unicode"
 
@@ -22,31 +21,20 @@ type Rule struct {
 	Analyzer *analysis.Analyzer
 }
 
-// Pass is what a rule gets. On Android a rule runs once for each API level.
+// Pass is what a rule gets, once for each deployable.
 type Pass struct {
 	*analysis.Pass
 	Deployable *model.Deployable
-	Graph      *model.Graph
-}
+	// Graph is that of the highest level. The Deployable has the others.
+	Graph *model.Graph
 
-// Graph is the input of every analyzer. Its result is the *model.Graph to check,
-// for shared work of your own.
-var Graph = input[*model.Graph]("graph", "the loader graph")
-
-// scope is the input of the built-in analyzers.
-var scope = input[*level]("scope", "the deployable, the level and the settings")
-
-func input[T any](name, doc string) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name: name, Doc: doc, ResultType: reflect.TypeFor[T](),
-		Run: func(*analysis.Pass) (any, error) { return nil, errors.New("only analyzers.Check can supply " + doc) },
-	}
+	settings Settings
 }
 
 // NewRule makes a rule. Pass.ResultOf has the results of the analyzers that it requires.
 //
 // A finding needs a Message, and should have a Loader and Sources. Check fills in
-// its Rule, Deployable and Fingerprint, and the doc's Severity if it has none.
+// its Rule, Deployable and Fingerprint, and if it has none the doc's Severity and all APILevels.
 func NewRule(doc model.RuleDoc, run func(*Pass) []model.Finding, requires ...*analysis.Analyzer) *Rule {
 	identifier := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -54,15 +42,9 @@ func NewRule(doc model.RuleDoc, run func(*Pass) []model.Finding, requires ...*an
 		}
 		return '_'
 	}, doc.ID)
-	return &Rule{doc, &analysis.Analyzer{
-		Name: "rule_" + identifier, Doc: doc.ID + ": " + doc.Summary,
-		Requires:   append([]*analysis.Analyzer{Graph, scope}, requires...),
-		ResultType: reflect.TypeFor[[]model.Finding](),
-		Run: func(pass *analysis.Pass) (any, error) {
-			l := levelOf(pass)
-			return run(&Pass{pass, l.deployable, l.graph}), nil
-		},
-	}}
+	return &Rule{doc, newAnalyzer("rule_"+identifier, doc.ID+": "+doc.Summary, func(pass *analysis.Pass, in *input) []model.Finding {
+		return run(&Pass{pass, in.deployable, in.deployable.Newest(), in.Settings})
+	}, append([]*analysis.Analyzer{Graph}, requires...)...)}
 }
 
 // All returns the built-in rules.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -25,33 +24,29 @@ var shadowedCoreClass = NewRule(model.RuleDoc{
 }, findShadowedCoreClass, causes)
 
 func findShadowedCoreClass(p *Pass) []model.Finding {
-	return p.guessed(p.conflictFindings(diagnose.Core, func(c *diagnose.Conflict) wording {
-		winner, loser, count := c.Parties[0], c.Parties[1], prose.Count(len(c.Classes), "class")
-		if c.Subject != "" {
+	return p.conflictFindings(diagnose.Core, func(c *diagnose.Case, f *model.Finding) wording {
+		winner, loser, count := c.Conflict.Parties[0], c.Conflict.Parties[1], classCount(c)
+		if f.RestsOnGuess = p.releaseGuessed(); c.Subject != "" {
 			count += " in " + c.Subject
 		}
 		hider := p.platformNoun()
+		w := wording{why: "the platform is asked first", advice: "use the platform's classes and leave these out, or relocate them to another package"}
 		switch {
 		case winner.Source == nil:
 		case winner.Source.OfDevice:
-			return wording{
-				headline: fmt.Sprintf("Android's library %s hides %s of %s", winner.Source.Library, count, loser),
-				why:      "a library of the device comes before the app",
-				advice:   "use the device's classes and leave these out, or relocate them to another package",
-			}
+			hider, w.why = "Android's library "+winner.Source.Library, "a library of the device comes before the app"
 		case winner.Loader == p.Graph.Boot && p.onAndroid():
 			hider = winner.String() + " on the boot class path"
-		case winner.Loader == c.Loader:
+		case winner.Loader == c.Conflict.Loader:
 			return wording{
 				headline: fmt.Sprintf("%s replaces %s of %s", winner, count, p.platformNoun()),
-				why:      "the loader " + c.Loader.Name + " looks at its own path first",
+				why:      "the loader " + c.Loader + " looks at its own path first",
 				advice:   "leave these classes out of " + winner.String() + ", or relocate them",
 			}
 		}
-		return wording{
-			headline: fmt.Sprintf("%s hides %s of %s", hider, count, loser),
-			why:      "the platform is asked first",
-			advice:   "use the platform's classes and leave these out, or relocate them to another package",
+		if w.headline = fmt.Sprintf("%s hides %s of %s", hider, count, loser); p.onAndroid() {
+			w.advice, w.notes = p.adviseOnDeviceCopy(c, f)
 		}
-	}))
+		return w
+	})
 }

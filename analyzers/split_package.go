@@ -26,24 +26,22 @@ var splitPackage = NewRule(model.RuleDoc{
 }, findSplitPackage, causes)
 
 func findSplitPackage(p *Pass) []model.Finding {
-	owned := p.conflictFindings(diagnose.ModuleOwned, func(c *diagnose.Conflict) wording {
+	owned := p.conflictFindings(diagnose.ModuleOwned, func(c *diagnose.Case, f *model.Finding) wording {
 		module := c.Subject
+		f.RestsOnGuess = p.releaseGuessed() && c.Conflict.Parties[0].Source == nil
 		if pkg, ofPlatform := p.Graph.Platform.Package(c.Classes[0].Package()); ofPlatform {
 			module = pkg.Module
 		}
 		return wording{
 			headline: fmt.Sprintf("%s of %s cannot be loaded, as the module %s owns %s",
-				prose.Count(len(c.Classes), "class"), c.Parties[1], module, c.Classes[0].Package().Binary()),
+				classCount(c), c.Conflict.Parties[1], module, c.Classes[0].Package().Binary()),
 			why:    "the class path is not searched for a module's packages",
 			advice: "leave these classes out, or relocate them to another package",
 		}
 	})
-	for i, f := range owned {
-		owned[i].RestsOnGuess = p.Graph.PlatformGuessed && *f.Winner == model.PlatformSource
-	}
-	protected := p.groupFindings(diagnose.SplitPackage, func(g group, f *model.Finding) {
-		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", g.referrer(), g.worst.Target.ShortName(), g.worst.Reason)
-		f.Fix = &model.Fix{Action: model.Other, Text: "take the whole package from one jar, or from jars of one release and one signer"}
+	protected := p.mismatchFindings(diagnose.SplitPackage, func(c *diagnose.Case, f *model.Finding) {
+		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", referrer(c), c.Worst.Target.Title(), c.Worst.Reason)
+		f.Fix = advice("take the whole package from one jar, or from jars of one release and one signer")
 	})
 	return slices.Concat(p.defectFindings("split-package"), owned, protected)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
-	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -22,10 +21,11 @@ var unloadableCode = NewRule(model.RuleDoc{
 }, findUnloadableCode, causes)
 
 func findUnloadableCode(p *Pass) []model.Finding {
-	return append(p.defectFindings("unloadable-code"), p.conflictFindings(diagnose.Malformed, func(c *diagnose.Conflict) wording {
+	return append(p.defectFindings("unloadable-code"), p.conflictFindings(diagnose.Malformed, func(c *diagnose.Case, _ *model.Finding) wording {
+		source := c.Conflict.Title(c.Conflict.Parties[0])
 		return wording{
-			headline: fmt.Sprintf("%s of %s cannot be loaded (%s)", prose.Count(len(c.Classes), "class"), c.Parties[0], c.Reason),
-			advice:   "build " + c.Parties[0].String() + " again, with each class under its own name and with no stale signature",
+			headline: fmt.Sprintf("%s of %s cannot be loaded (%s)", classCount(c), source, c.Conflict.Reason),
+			advice:   "build " + source + " again, with each class under its own name and with no stale signature",
 		}
 	})...)
 }

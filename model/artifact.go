@@ -1,10 +1,6 @@
 package model
 
-import (
-	"path/filepath"
-
-	"github.com/cldoctor/cldoctor/internal/format/r8map"
-)
+import "path/filepath"
 
 // Artifact is a file or a folder that was read: a jar, a war, an APK, a dex file.
 type Artifact struct {
@@ -13,8 +9,6 @@ type Artifact struct {
 	// Parent is the nearest zip around it, and Entry its path in there. On disk it has neither.
 	Parent *Artifact
 	Entry  string
-	// Mapping has the original names of a dex file's classes. A nil Mapping renames nothing.
-	Mapping *r8map.Mapping
 }
 
 // Title is Name without the directories on disk.

@@ -72,6 +72,7 @@ const (
 	SplitCycle      // at In
 	MissingSplit    // In uses the split Expected
 	LoaderTooNew    // its kind needs Level
+	DexTooNew       // the Sources need Level
 	LatePatch       // In comes too late for Count classes
 )
 

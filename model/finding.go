@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Severity is how bad a finding's consequence is.
 type Severity string
 
@@ -128,6 +130,23 @@ type Failure struct {
 	Source string `json:"source,omitempty"`
 	// Reason says why the reference fails.
 	Reason string `json:"reason,omitempty"`
+	// Own says that From is the application's code.
+	Own bool `json:"-"`
+}
+
+// CompareFailures puts first the failure that matters more: the more severe, then
+// one that a root leads to, then one in the application's own code.
+func CompareFailures(a, b Failure) int {
+	first := func(a, b bool) int {
+		switch {
+		case a == b:
+			return 0
+		case a:
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), first(a.Reachable, b.Reachable), first(a.Own, b.Own))
 }
 
 // Action is the kind of change that a Fix makes.

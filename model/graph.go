@@ -18,9 +18,9 @@ type Deployable struct {
 	PlatformReason string
 	// Notes are assumptions that the reader of a report should know.
 	Notes []string
-	// Refine, if set, rewrites the findings with what only the reader of the
-	// inputs knows, such as original names. Fingerprints are made afterwards.
-	Refine func([]Finding) []Finding
+	// Origin finds the library behind a class of an Android app, by its original name.
+	// The holder may be nil. It is safe for concurrent use.
+	Origin func(holder *Source, class string) Origin
 }
 
 // Newest returns the Graph of the highest level.
@@ -47,6 +47,8 @@ type Graph struct {
 	Optional Patterns
 	// Opened lists JDK packages that the launch exports to the class path.
 	Opened []Name
+	// APKs has those on any path.
+	APKs []*APK
 	// Defects are faults of the arrangement as a whole.
 	Defects []Defect
 

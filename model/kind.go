@@ -33,9 +33,15 @@ type Kind struct {
 	// Exceptions replace Steps for some names; the first that matches counts.
 	Exceptions []Exception
 
+	// Framework says how an Android loader shares classes with its parent; it may be empty.
+	Framework string
+
 	IgnoresSealing bool
 	IgnoresSigners bool
 }
+
+// The values of Kind.Framework.
+const HotFix, Whitelist, HostFallback = "hot-fix", "whitelist", "host-fallback"
 
 // Exception is another search order for some class names.
 type Exception struct {

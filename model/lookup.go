@@ -48,6 +48,17 @@ func (g *Graph) Trace(l *Loader, class Name) (Resolution, []TraceStep) {
 	return result, s.trace
 }
 
+// SearchOrder returns the loaders whose own paths l searches for a name that no exception covers.
+func (g *Graph) SearchOrder(l *Loader) (loaders []*Loader) {
+	_, trace := g.Trace(l, 0)
+	for _, step := range trace {
+		if step.Step == StepOwn {
+			loaders = append(loaders, step.Loader)
+		}
+	}
+	return loaders
+}
+
 // Define returns the class that a lookup found, or a *BadClassError if the
 // runtime would reject that copy. It does not load supertypes.
 func (g *Graph) Define(class Name, r Resolution) (*Class, error) {

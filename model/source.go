@@ -12,6 +12,8 @@ type Source struct {
 	Name string
 	// Artifact is what it was read from; nil for a built-in source.
 	Artifact *Artifact
+	// APK is the entry of a dex path that it belongs to, if any.
+	APK *APK
 	// File is the outermost file or directory on disk; empty for a built-in source.
 	File string
 	// Library names the source without version, path or dex number. Fingerprints
@@ -78,6 +80,14 @@ func (s *Source) ShortName() string {
 		start = strings.LastIndexAny(name[:start-1], `/\`) + 1
 	}
 	return name[start:]
+}
+
+// Title is ShortName, but names a dex file by its APK: no build controls which file has a class.
+func (s *Source) Title() string {
+	if s.APK != nil && s.APK.Name != s.Name {
+		return s.APK.Title()
+	}
+	return s.ShortName()
 }
 
 // Find returns this source's copy of a class.

@@ -14,11 +14,10 @@ const (
 	Android = "android"
 )
 
-// The values of Kind.ClassPath, Kind.Reader and Kind.Framework.
+// The values of Kind.ClassPath and Kind.Reader.
 const (
 	Followed, BesideTarget, Ignored = "followed", "beside-target", "ignored"
 	JDKReader, OwnReader            = "jdk", "own"
-	HotFix, Whitelist, HostFallback = "hot-fix", "whitelist", "host-fallback"
 )
 
 // Kind is a [kinds.NAME] table.
@@ -107,7 +106,7 @@ func (f *file) buildKind(kinds map[string]*Kind, name string, chain []string) {
 		f.failf(k, "the kind %q needs steps, or a kind that it extends", name)
 	}
 	kind.Kind = &model.Kind{
-		Name: name, Steps: kind.Order,
+		Name: name, Steps: kind.Order, Framework: kind.Framework,
 		IgnoresSealing: slices.Contains(kind.Ignores, "sealing"),
 		IgnoresSigners: slices.Contains(kind.Ignores, "signers"),
 	}
@@ -120,7 +119,7 @@ func (f *file) checkKind(kind *Kind, k key) {
 	f.oneOf(k.and("runtime"), "runtime", kind.Runtime, JVM, Android)
 	f.oneOf(k.and("class-path"), "value", kind.ClassPath, Followed, BesideTarget, Ignored)
 	f.oneOf(k.and("reader"), "reader", kind.Reader, JDKReader, OwnReader)
-	f.oneOf(k.and("framework"), "framework", kind.Framework, HotFix, Whitelist, HostFallback)
+	f.oneOf(k.and("framework"), "framework", kind.Framework, model.HotFix, model.Whitelist, model.HostFallback)
 	f.checkSteps(kind.Order, k.and("steps"))
 	for i, check := range kind.Ignores {
 		f.oneOf(k.and("ignores", i), "check", check, "sealing", "signers")

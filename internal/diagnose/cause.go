@@ -1,97 +1,116 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// causeFinder tries hidden copies in one order of the jars.
-type causeFinder struct {
-	*Diagnosis
-	order        *link.Survey
-	suppositions map[Party]*link.Supposition
-	// reportedOnly passes over the conflicts whose rule is off.
-	reportedOnly bool
+// Cause is one thing that is wrong on one level, with all that follows from it. It is a
+// conflict, a defect or, with neither, two libraries that do not fit together.
+type Cause struct {
+	Conflict *Conflict
+	Defect   *model.Defect
+
+	Rule, Loader string
+	// Subject is the conflict's, or what is referred to where no jar names it.
+	Subject  string
+	Sources  []*model.Source
+	Classes  []model.Name
+	Failures []*Failure
+	// Worst is nil if there is no failure.
+	Worst *Failure
+	// Severity is the highest among the cause and its failures.
+	Severity model.Severity
+
+	level *diagnosis
 }
 
-// find returns the conflict behind a failure, and notes the copy that would cure it.
-func (cf causeFinder) find(f *Failure) *Conflict {
-	if f.Kind == link.Constraint || f.Kind == link.TwoIdentities {
-		return cf.splitting(f)
+// causes returns those of the rules that run.
+func (d *diagnosis) causes() []*Cause {
+	var causes []*Cause
+	for _, c := range d.Conflicts {
+		cause := &Cause{Conflict: c, Rule: c.Rule(), Loader: c.Loader.Name, Subject: c.Subject, Classes: c.Classes, Failures: d.ofConflict[c]}
+		for _, p := range c.Parties {
+			cause.addSource(p.Source)
+		}
+		causes = append(causes, d.conclude(cause, Severity(d.graph, c)))
 	}
-	if f.Kind == link.SplitProtection {
-		return nil
+	for _, found := range d.defects {
+		cause := &Cause{Defect: &found, Rule: d.ruleOf(found), Sources: found.Sources, Classes: found.Classes}
+		if found.Loader != nil {
+			cause.Loader = found.Loader.Name
+		}
+		for _, name := range found.Classes {
+			cause.Failures = append(cause.Failures, d.ofDefect[name]...)
+		}
+		causes = append(causes, d.conclude(cause, Severity(d.graph, defect{&found})))
 	}
-	for _, name := range f.Suspects {
-		if c, cure := cf.curing(f, name); c != nil {
-			f.Cure = cure
-			return c
+	return slices.DeleteFunc(append(causes, d.mismatches()...), func(c *Cause) bool { return !d.Runs(c.Rule) })
+}
+
+func (c *Cause) addSource(s *model.Source) {
+	if s != nil && !slices.Contains(c.Sources, s) {
+		c.Sources = append(c.Sources, s)
+	}
+}
+
+func (d *diagnosis) conclude(c *Cause, own model.Severity) *Cause {
+	c.level, c.Severity = d, own
+	if len(c.Failures) > 0 {
+		c.Worst = slices.MinFunc(c.Failures, func(a, b *Failure) int { return model.CompareFailures(a.standing(), b.standing()) })
+		if c.Worst.Severity.Rank() > own.Rank() {
+			c.Severity = c.Worst.Severity
 		}
 	}
-	for _, c := range cf.contesting(f.Class) {
-		if c.Sort >= ModuleOwned && cf.sees(f, c.Loader) && (f.Kind == link.MissingClass || f.Kind == link.Rejected) {
-			return c
-		}
-	}
-	// Another copy of the caller may not make the call. That is no proof that anything needs it.
-	c, _ := cf.curing(f, f.From)
 	return c
 }
 
-func (cf causeFinder) contesting(name model.Name) []*Conflict {
-	if !cf.reportedOnly {
-		return cf.byClass[name]
+// mismatches groups the other failures by the source that refers and the source or package referred to.
+func (d *diagnosis) mismatches() (causes []*Cause) {
+	type key struct{ rule, loader, from, to, subject string }
+	byKey := map[key]*Cause{}
+	for _, f := range d.uncaused {
+		k := key{rule: d.ruleFor(f), loader: f.Loader, from: Unit(f.Source), to: Unit(f.Target)}
+		switch {
+		case f.From == 0:
+			k.subject = "roots"
+		case f.OnPlatform:
+			k.subject = model.PlatformSource
+		case f.Target == nil:
+			k.subject = family(f.Class)
+		}
+		if byKey[k] == nil {
+			byKey[k] = &Cause{Rule: k.rule, Loader: k.loader, Subject: k.subject}
+			causes = append(causes, byKey[k])
+		}
+		byKey[k].Failures, byKey[k].Classes = append(byKey[k].Failures, f), append(byKey[k].Classes, f.Class)
 	}
-	return slices.DeleteFunc(slices.Clone(cf.byClass[name]), func(c *Conflict) bool { return !cf.Runs(c.Rule()) })
+	for _, c := range causes {
+		d.conclude(c, "")
+		slices.SortFunc(c.Classes, symbol.Compare)
+		c.Classes = slices.Compact(c.Classes)
+		c.addSource(c.Worst.Source)
+		// Fingerprints sort their libraries, so the direction is kept here.
+		if c.addSource(c.Worst.Target); len(c.Sources) > 1 {
+			c.Subject = cmp.Or(c.Subject, "into "+c.Worst.Target.Library)
+		}
+	}
+	slices.SortStableFunc(causes, func(a, b *Cause) int {
+		return slices.CompareFunc(a.Sources, b.Sources, func(a, b *model.Source) int { return cmp.Compare(a.Name, b.Name) })
+	})
+	return causes
 }
 
-func (cf causeFinder) sees(f *Failure, l *model.Loader) bool {
-	from := cf.graph.Loader(f.Loader)
-	return from != nil && (l == nil || from.Sees(l))
-}
-
-// splitting returns the conflict that gives the class two identities.
-func (cf causeFinder) splitting(f *Failure) (found *Conflict) {
-	for _, c := range cf.contesting(f.Class) {
-		if c.Sort != Overriding && (c.Sort != Core || c.Parties[0].Source == nil || c.Parties[0].Source.OfDevice) {
-			continue
-		}
-		if cf.sees(f, c.Loader) {
-			return c
-		}
-		if found == nil {
-			found = c
+// Unseen returns a copy of the class that the worst failure misses, in a loader that the caller cannot see.
+func (c *Cause) Unseen() (Party, bool) {
+	g := c.level.graph
+	for _, l := range g.Loaders {
+		if copies := g.Copies(l, c.Worst.Class); len(copies) > 0 && l.Name != c.Loader {
+			return Party{l, copies[0].Source}, true
 		}
 	}
-	return found
-}
-
-func (cf causeFinder) curing(f *Failure, name model.Name) (*Conflict, *Party) {
-	loaded := cf.order.Found(f.Loader, name).Source
-	for _, c := range cf.contesting(name) {
-		if c.Sort >= ModuleOwned || !cf.sees(f, c.Loader) {
-			continue
-		}
-		for i, p := range c.Parties {
-			if p.Source != loaded && cf.supposing(c, p, name).Cures(f.Fault) {
-				return c, &c.Parties[i]
-			}
-		}
-	}
-	return nil, nil
-}
-
-func (cf causeFinder) supposing(c *Conflict, p Party, name model.Name) *link.Supposition {
-	hidden := Party{Loader: p.Loader}
-	if p.Source == nil {
-		p = c.Parties[slices.IndexFunc(c.Parties, func(other Party) bool { return other.Source != nil })]
-	}
-	holder, _ := copyOf(p, name)
-	hidden.Source = holder.Source
-	if cf.suppositions[hidden] == nil {
-		cf.suppositions[hidden] = cf.order.Suppose(model.Change{Kind: model.Forcing, Loader: hidden.Loader, Source: hidden.Source})
-	}
-	return cf.suppositions[hidden]
+	return Party{}, false
 }

@@ -6,13 +6,14 @@ import (
 	"io"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // claim ranks the reasons to keep one library's copy and not another's.
-func (d *Diagnosis) claim(c *Conflict, p Party) int {
+func (d *diagnosis) claim(c *Conflict, p Party) int {
 	switch {
 	case c.Sort != Duplicate || c.hasOtherVersion(p.Source):
 		return 0
@@ -25,7 +26,7 @@ func (d *Diagnosis) claim(c *Conflict, p Party) int {
 }
 
 // bridged returns the library that a party's copies forward to, if no rival's forward to any.
-func (d *Diagnosis) bridged(c *Conflict, p Party) *model.Source {
+func (d *diagnosis) bridged(c *Conflict, p Party) *model.Source {
 	if p.Source == nil || c.Sort != Duplicate || c.Difference == model.Identical || c.hasOtherVersion(p.Source) {
 		return nil
 	}
@@ -39,7 +40,7 @@ func (d *Diagnosis) bridged(c *Conflict, p Party) *model.Source {
 }
 
 // bridgeLost returns the library that the contested classes would no longer forward to after a change.
-func (d *Diagnosis) bridgeLost(c *Conflict, change model.Change) *model.Source {
+func (d *diagnosis) bridgeLost(c *Conflict, change model.Change) *model.Source {
 	for _, p := range c.Parties {
 		if isChanged := p.Source == change.Source; isChanged == (change.Kind == model.Removing) {
 			if library := d.bridged(c, p); library != nil {
@@ -51,7 +52,7 @@ func (d *Diagnosis) bridgeLost(c *Conflict, change model.Change) *model.Source {
 }
 
 // forwardsTo returns the other libraries that a source's contested classes use, by themselves or through its other classes.
-func (d *Diagnosis) forwardsTo(c *Conflict, s *model.Source) (targets []*model.Source) {
+func (d *diagnosis) forwardsTo(c *Conflict, s *model.Source) (targets []*model.Source) {
 	var seen symbol.Set
 	for pending := slices.Clone(c.Classes); len(pending) > 0; pending = pending[1:] {
 		name := pending[0]
@@ -74,12 +75,12 @@ func (d *Diagnosis) forwardsTo(c *Conflict, s *model.Source) (targets []*model.S
 }
 
 // isRequired reports whether the POM inside another jar depends on the party's library.
-func (d *Diagnosis) isRequired(c *Conflict, p Party) bool {
+func (d *diagnosis) isRequired(c *Conflict, p Party) bool {
 	wanted := p.Source.Coordinates
 	if wanted.Artifact == "" {
 		return false
 	}
-	for _, pom := range d.poms() {
+	for _, pom := range d.poms.of(d.graph) {
 		if !bytes.Contains(pom.text, []byte(wanted.Artifact)) || slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source == pom.source }) {
 			continue
 		}
@@ -110,8 +111,19 @@ type embeddedPOM struct {
 	text   []byte
 }
 
-func (d *Diagnosis) embeddedPOMs() (poms []embeddedPOM) {
-	for _, l := range d.graph.Loaders {
+// pomIndex holds the POM that each jar has of itself.
+type pomIndex struct {
+	once sync.Once
+	poms []embeddedPOM
+}
+
+func (x *pomIndex) of(g *model.Graph) []embeddedPOM {
+	x.once.Do(func() { x.poms = embeddedPOMs(g) })
+	return x.poms
+}
+
+func embeddedPOMs(g *model.Graph) (poms []embeddedPOM) {
+	for _, l := range g.Loaders {
 		for _, e := range l.Path {
 			if own := e.Source.Coordinates; own.Group != "" && e.Source.Content != nil {
 				if text, err := e.Source.Content.ReadResource(path.Join("META-INF/maven", own.Group, own.Artifact, "pom.xml")); err == nil {

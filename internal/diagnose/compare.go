@@ -24,7 +24,7 @@ func copyOf(p Party, name model.Name) (model.Copy, bool) {
 }
 
 // definition returns nil for a copy that cannot be read.
-func (cs *conflicts) definition(p Party, name model.Name) *model.Class {
+func (cs *Contests) definition(p Party, name model.Name) *model.Class {
 	if p.Source == nil {
 		return cs.graph.Platform.Class(name)
 	}
@@ -36,7 +36,7 @@ func (cs *conflicts) definition(p Party, name model.Name) *model.Class {
 	return nil
 }
 
-func (cs *conflicts) identical(name model.Name, a, b Party) bool {
+func (cs *Contests) identical(name model.Name, a, b Party) bool {
 	digest := func(p Party) string {
 		if p.Source != nil {
 			if c, found := copyOf(p, name); found {
@@ -53,8 +53,11 @@ func (cs *conflicts) identical(name model.Name, a, b Party) bool {
 }
 
 // compare grades the copies. The grade stays empty where a side's members are unknown.
-func (cs *conflicts) compare(c *Conflict) {
+func (cs *Contests) compare(c *Conflict) {
 	grades := []model.Difference{"", model.Identical, model.SameAPI, model.DifferentAPI}
+	if c.Role == Namesakes {
+		return
+	}
 	parties := c.Parties
 	if c.Sort == Duplicate && parties[0].Loader != c.Loader {
 		parties = parties[1:] // the platform's copy is compared elsewhere
@@ -67,7 +70,7 @@ func (cs *conflicts) compare(c *Conflict) {
 	}
 }
 
-func (cs *conflicts) grade(c *Conflict, name model.Name, loaded, hidden Party) model.Difference {
+func (cs *Contests) grade(c *Conflict, name model.Name, loaded, hidden Party) model.Difference {
 	a, b := cs.definition(loaded, name), cs.definition(hidden, name)
 	if a == nil || b == nil || a.Opaque || b.Opaque {
 		return ""
@@ -76,9 +79,14 @@ func (cs *conflicts) grade(c *Conflict, name model.Name, loaded, hidden Party) m
 	publicOnly := loaded.Source == nil || hidden.Source == nil
 	if !sameDeclaration(a, b) {
 		ours, theirs := api(a, publicOnly), api(b, publicOnly)
-		change := model.ClassDiff{Class: name.Binary(), Loaded: loaded.Name(), Hidden: hidden.Name(), OnlyLoaded: without(ours, theirs), OnlyHidden: without(theirs, ours)}
-		if len(change.OnlyLoaded)+len(change.OnlyHidden) > 0 {
-			c.Changes = append(c.Changes, change)
+		if ours, theirs = without(ours, theirs), without(theirs, ours); len(ours)+len(theirs) > 0 {
+			c.Changes = append(c.Changes, model.ClassDiff{
+				Class: cs.graph.ClassTitle(name, loaded.Source, hidden.Source), Loaded: loaded.Name(), Hidden: hidden.Name(),
+				OnlyLoaded: cs.titles(ours, name, loaded.Source), OnlyHidden: cs.titles(theirs, name, hidden.Source),
+			})
+			if isTrimmed(ours, theirs) {
+				c.Trimmed = append(c.Trimmed, name)
+			}
 			return model.DifferentAPI
 		}
 	} else if c.Difference != model.DifferentAPI && c.Difference != model.SameAPI && cs.identical(name, loaded, hidden) {
@@ -92,7 +100,7 @@ func (cs *conflicts) grade(c *Conflict, name model.Name, loaded, hidden Party) m
 
 // isCodeless reports whether a copy is an interface that loads and has nothing but its declaration.
 // An annotation has default values too.
-func (cs *conflicts) isCodeless(c *model.Class, p Party) bool {
+func (cs *Contests) isCodeless(c *model.Class, p Party) bool {
 	const annotation = 0x2000
 	if p.Source == nil || !c.Access.Has(model.Interface) || c.Access.Has(annotation) ||
 		slices.ContainsFunc(c.Methods, func(m model.Member) bool { return !m.Access.Has(model.Abstract) }) {
@@ -108,30 +116,59 @@ func sameDeclaration(a, b *model.Class) bool {
 		slices.Equal(a.Permitted, b.Permitted) && slices.Equal(a.Methods, b.Methods) && slices.Equal(a.Fields, b.Fields)
 }
 
-// api lists, sorted, what other classes can use or depend on.
-func api(c *model.Class, publicOnly bool) []string {
+// item is a fact about a class: some words, and the class or member that they are about.
+type item struct {
+	words  string
+	class  model.Name
+	member model.Member
+}
+
+// api lists what other classes can use or depend on.
+func api(c *model.Class, publicOnly bool) []item {
 	kind := modifiers(c.Access) + "class"
 	if c.Access.Has(model.Interface) {
 		kind = modifiers(c.Access&^model.Abstract) + "interface"
 	}
-	items := []string{kind}
+	items := []item{{words: kind}}
 	if c.Super != 0 {
-		items = append(items, "extends "+c.Super.Binary())
+		items = append(items, item{words: "extends ", class: c.Super})
 	}
 	for _, name := range c.Interfaces {
-		items = append(items, "implements "+name.Binary())
+		items = append(items, item{words: "implements ", class: name})
 	}
 	for _, name := range c.Permitted {
-		items = append(items, "permits "+name.Binary())
+		items = append(items, item{words: "permits ", class: name})
 	}
 	for _, m := range slices.Concat(c.Fields, c.Methods) {
 		open := m.Access.Has(model.Public | model.Protected)
 		if open || !publicOnly && !m.Access.Has(model.Private|model.Synthetic) && m.Name.String() != "<clinit>" {
-			items = append(items, modifiers(m.Access)+m.String())
+			items = append(items, item{words: modifiers(m.Access), member: model.Member{Name: m.Name, Desc: m.Desc}})
 		}
 	}
-	slices.Sort(items)
 	return items
+}
+
+func (cs *Contests) titles(items []item, owner model.Name, source *model.Source) []string {
+	titles := make([]string, len(items))
+	for i, it := range items {
+		titles[i] = it.words + cs.graph.ClassTitle(it.class, source) + cs.graph.MemberTitle(owner, it.member, source)
+	}
+	slices.Sort(titles)
+	return titles
+}
+
+// isTrimmed reports whether the loaded copy lacks members and adds none. R8 also changes modifiers.
+func isTrimmed(onlyLoaded, onlyHidden []item) bool {
+	members := func(items []item) (bare []item) {
+		for _, it := range items {
+			if it.member.Name != 0 {
+				bare = append(bare, item{member: it.member})
+			}
+		}
+		return bare
+	}
+	loaded, hidden := members(onlyLoaded), members(onlyHidden)
+	return len(hidden) > len(loaded) && len(without(loaded, hidden)) == 0
 }
 
 var modifierWords = []struct {
@@ -149,20 +186,18 @@ func modifiers(access model.Access) string {
 	return words.String()
 }
 
-func without(items, sorted []string) []string {
-	rest := []string{}
-	for _, item := range items {
-		if _, shared := slices.BinarySearch(sorted, item); !shared {
-			rest = append(rest, item)
-		}
+func without(items, others []item) []item {
+	shared := make(map[item]bool, len(others))
+	for _, it := range others {
+		shared[it] = true
 	}
-	return rest
+	return slices.DeleteFunc(slices.Clone(items), func(it item) bool { return shared[it] })
 }
 
-// Mixture says how the winner's classes end up beside those that only a loser
+// mixture says how the winner's classes end up beside those that only a loser
 // has; nothing if they do not, or if the copies are identical.
-func (d *Diagnosis) Mixture(c *Conflict) string {
-	if c.Difference == model.Identical || c.Sort != Duplicate && c.Sort != Shadowed && c.Sort != Overriding {
+func (d *diagnosis) mixture(c *Conflict) string {
+	if c.Difference == model.Identical || c.Role != Copies || c.Sort != Duplicate && c.Sort != Shadowed && c.Sort != Overriding {
 		return ""
 	}
 	packages := map[string]bool{}
@@ -175,13 +210,14 @@ func (d *Diagnosis) Mixture(c *Conflict) string {
 			if !packages[name.PackageText()] || d.survey.Found(c.Loader.Name, name).Source != loser.Source || len(d.byClass[name]) > 0 {
 				continue
 			}
+			title := d.graph.ClassTitle(name, loser.Source)
 			outer, _, nested := strings.Cut(name.String(), "$")
 			if nested && slices.Contains(d.byClass[model.ClassName(outer)], c) {
-				return "two versions are mixed: " + model.ClassName(outer).Binary() + " comes from " + c.Parties[0].String() +
-					", and its nested class " + name.Binary() + " from " + loser.String()
+				return "two versions are mixed: " + d.graph.ClassTitle(model.ClassName(outer), loser.Source) + " comes from " + c.Title(c.Parties[0]) +
+					", and its nested class " + title + " from " + c.Title(loser)
 			}
 			if mixture == "" && len(c.Changes) > 0 {
-				mixture = "two versions are mixed in " + name.Package().Binary() + ": " + name.Binary() + " still comes from " + loser.String()
+				mixture = "two versions are mixed in " + model.ClassName(title).Package().Binary() + ": " + title + " still comes from " + c.Title(loser)
 			}
 		}
 	}

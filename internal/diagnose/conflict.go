@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
@@ -50,7 +53,7 @@ func (p Party) String() string {
 	if p.Source == nil {
 		return "the platform"
 	}
-	return p.Source.ShortName()
+	return p.Source.Title()
 }
 
 func (p Party) provided() bool { return p.Source == nil || p.Loader.ElementOf(p.Source).Provided }
@@ -58,6 +61,7 @@ func (p Party) provided() bool { return p.Source == nil || p.Loader.ElementOf(p.
 // Conflict is the classes that one set of sources contests in one way.
 type Conflict struct {
 	Sort   Sort
+	Role   Role
 	Loader *model.Loader
 	// Parties has the winner in front, unless the order is Undefined. A refused
 	// copy has no rival.
@@ -71,25 +75,59 @@ type Conflict struct {
 
 	Difference model.Difference
 	Changes    []model.ClassDiff
-	Failures   []*Failure
+	// Trimmed has those of the changed classes whose loaded copy lacks members and adds none.
+	Trimmed []model.Name
 
 	// rivals are the losers that win in another order.
 	rivals []*model.Source
 }
 
-// conflicts gathers the contested classes of a graph.
-type conflicts struct {
+// Title names a party for a sentence. It names the dex file where its APK would not say enough.
+func (c *Conflict) Title(p Party) string {
+	if p.APK() != nil && (len(c.Parties) == 1 || c.Parties[0].APK() == c.Parties[1].APK()) {
+		return p.Source.ShortName()
+	}
+	return p.String()
+}
+
+// Contests are the conflicts of one level.
+type Contests struct {
+	Conflicts []*Conflict
+
+	defects []model.Defect
 	graph   *model.Graph
 	survey  *link.Survey
-	all     []*Conflict
 	byKey   map[string]*Conflict
 	byClass map[model.Name][]*Conflict
 	// fatal has the classes of the defects that stop the start-up, which say all there is to say of them.
 	fatal symbol.Set
 }
 
-func findConflicts(g *model.Graph, survey *link.Survey) *conflicts {
-	cs := &conflicts{graph: g, survey: survey, byKey: map[string]*Conflict{}, byClass: map[model.Name][]*Conflict{}}
+// FindConflicts examines each level of a deployable. Neighbours that do not differ get the same Contests.
+func FindConflicts(graphs []*model.Graph, surveys []*link.Survey, jobs int) []*Contests {
+	levels := make([]*Contests, len(graphs))
+	for i, g := range slices.Backward(graphs) {
+		levels[i] = &Contests{graph: g, survey: surveys[i], defects: defectsOf(g), byKey: map[string]*Conflict{}, byClass: map[model.Name][]*Conflict{}}
+		if i+1 < len(graphs) && surveys[i] == surveys[i+1] && slices.EqualFunc(levels[i].defects, levels[i+1].defects, sameDefect) {
+			levels[i] = levels[i+1]
+		}
+	}
+	var preparing conc.WaitGroup
+	defer preparing.Wait()
+	if jobs > 1 {
+		preparing.Go(surveys[len(surveys)-1].PrepareTrials)
+	}
+	iter.Iterator[*Contests]{MaxGoroutines: jobs}.ForEach(slices.Compact(slices.Clone(levels)), func(level **Contests) {
+		cs := *level
+		cs.gather()
+		cs.cast()
+		iter.Iterator[*Conflict]{MaxGoroutines: jobs}.ForEach(cs.Conflicts, func(c **Conflict) { cs.compare(*c) })
+	})
+	return levels
+}
+
+func (cs *Contests) gather() {
+	g := cs.graph
 	for _, defect := range g.Defects {
 		for _, name := range defect.Classes {
 			if defect.Throws != "" {
@@ -108,13 +146,12 @@ func findConflicts(g *model.Graph, survey *link.Survey) *conflicts {
 			cs.examine(l, above, name)
 		}
 	}
-	for _, c := range cs.all {
+	for _, c := range cs.Conflicts {
 		slices.SortFunc(c.Classes, symbol.Compare)
 	}
-	return cs
 }
 
-func (cs *conflicts) examine(l *model.Loader, above []*model.Loader, name model.Name) {
+func (cs *Contests) examine(l *model.Loader, above []*model.Loader, name model.Name) {
 	g, found, copies := cs.graph, cs.survey.Found(l.Name, name), cs.graph.Copies(l, name)
 	ours := Party{l, copies[0].Source}
 	winner := Party{found.Loader, found.Source}
@@ -154,7 +191,7 @@ func (cs *conflicts) examine(l *model.Loader, above []*model.Loader, name model.
 }
 
 // examineWinner looks at a copy that its own loader takes.
-func (cs *conflicts) examineWinner(winner Party, above []*model.Loader, name model.Name) {
+func (cs *Contests) examineWinner(winner Party, above []*model.Loader, name model.Name) {
 	g, l := cs.graph, winner.Loader
 	if throws, reason := cs.survey.Rejection(l, name); throws != "" {
 		sort := Malformed
@@ -190,7 +227,7 @@ func moduleOwning(l *model.Loader, name model.Name) *model.Element {
 	return nil
 }
 
-func (cs *conflicts) add(c Conflict, name model.Name) {
+func (cs *Contests) add(c Conflict, name model.Name) {
 	if cs.fatal.Has(name) || cs.unremarkable(&c, name) {
 		return
 	}
@@ -202,14 +239,14 @@ func (cs *conflicts) add(c Conflict, name model.Name) {
 			key += p.Source.Name
 		}
 		if c.Sort == Core && p.Source != nil && p.Source.DexVersion != 0 {
-			c.Subject = Family(name)
+			c.Subject = family(name)
 		}
 	}
 	key += "\x00" + c.Subject
 	known := cs.byKey[key]
 	if known == nil {
 		known = &c
-		cs.byKey[key], cs.all = known, append(cs.all, known)
+		cs.byKey[key], cs.Conflicts = known, append(cs.Conflicts, known)
 	}
 	if !slices.Contains(cs.byClass[name], known) {
 		known.Classes, cs.byClass[name] = append(known.Classes, name), append(cs.byClass[name], known)
@@ -217,7 +254,7 @@ func (cs *conflicts) add(c Conflict, name model.Name) {
 }
 
 // unremarkable reports whether copies of the class are to be expected, or are none of the user's business.
-func (cs *conflicts) unremarkable(c *Conflict, name model.Name) bool {
+func (cs *Contests) unremarkable(c *Conflict, name model.Name) bool {
 	simple := name.String()[strings.LastIndexByte(name.String(), '/')+1:]
 	if simple == "package-info" || !slices.ContainsFunc(c.Parties, func(p Party) bool { return !p.provided() }) {
 		return true
@@ -243,8 +280,8 @@ func Unit(s *model.Source) string {
 	return s.Name
 }
 
-// Family returns the start of a class's package, which stands for its library where no jar does.
-func Family(class model.Name) string {
+// family returns the start of a class's package, which stands for its library where no jar does.
+func family(class model.Name) string {
 	parts := strings.Split(class.PackageText(), "/")
 	// A reversed domain name takes two parts, and a host of many projects more.
 	length := 2

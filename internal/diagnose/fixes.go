@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
@@ -13,10 +14,10 @@ import (
 // mostTrials bounds the work for a class that very many jars share.
 const mostTrials = 8
 
-// Fix tries the changes that a person could make, and returns the first that leaves no
+// fix tries the changes that a person could make, and returns the first that leaves no
 // failure, adds none and takes away nothing that code may need. Failing that, it returns
 // one that is only in doubt on the last count, or else says what is wrong with each.
-func (d *Diagnosis) Fix(c *Conflict) (fix *model.Fix, objections []string) {
+func (d *diagnosis) fix(c *Conflict) (fix *model.Fix, objections []string) {
 	changes := d.candidates(c)
 	for _, change := range changes[:min(len(changes), mostTrials)] {
 		if d.ctx.Err() != nil {
@@ -58,8 +59,8 @@ func withDependants(change model.Change) []model.Change {
 }
 
 // candidates returns the changes, the least drastic first.
-func (d *Diagnosis) candidates(c *Conflict) []model.Change {
-	failing := len(c.Failures) > 0 || d.graph.ToDex && c.Sort == Duplicate
+func (d *diagnosis) candidates(c *Conflict) []model.Change {
+	failing := len(d.ofConflict[c]) > 0 || d.graph.ToDex && c.Sort == Duplicate
 	if c.Sort > ModuleOwned || !failing && len(c.Parties) > 2 {
 		return nil
 	}
@@ -86,7 +87,7 @@ func (d *Diagnosis) candidates(c *Conflict) []model.Change {
 }
 
 // dispensable returns the parties that a person can change, the one to give up first in front.
-func (d *Diagnosis) dispensable(c *Conflict, failing bool) []Party {
+func (d *diagnosis) dispensable(c *Conflict, failing bool) []Party {
 	shipped := slices.DeleteFunc(slices.Clone(c.Parties), func(p Party) bool { return p.provided() || p.Source.DexVersion != 0 })
 	if len(shipped) < 2 {
 		return shipped
@@ -109,7 +110,7 @@ func (d *Diagnosis) dispensable(c *Conflict, failing bool) []Party {
 }
 
 // uncontested counts the classes that only this source has.
-func (d *Diagnosis) uncontested(p Party) int {
+func (d *diagnosis) uncontested(p Party) int {
 	count := 0
 	for _, name := range p.Source.Classes {
 		if len(d.byClass[name]) == 0 && !isPackageInfo(name) {
@@ -121,7 +122,7 @@ func (d *Diagnosis) uncontested(p Party) int {
 
 // isRedundant reports whether a source is little more than another copy of its rivals, or what a bridge replaces.
 // Any other may be needed by reflection, which no trial would show.
-func (d *Diagnosis) isRedundant(c *Conflict, p Party) bool {
+func (d *diagnosis) isRedundant(c *Conflict, p Party) bool {
 	if p.Loader.ElementOf(p.Source).Own {
 		return d.uncontested(p) == 0
 	}
@@ -154,7 +155,7 @@ func prefixes(classes []model.Name) (patterns model.Patterns) {
 }
 
 // objection says what speaks against a change, in any order that is left.
-func (d *Diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
+func (d *diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
 	objection := d.object(c, changed)
 	for _, source := range c.contenders() {
 		if objection == "" && source != change.Source && change.Kind != model.MovingFirst {
@@ -164,9 +165,9 @@ func (d *Diagnosis) objection(c *Conflict, change model.Change, changed *link.Su
 	return objection
 }
 
-func (d *Diagnosis) object(c *Conflict, changed *link.Survey) string {
+func (d *diagnosis) object(c *Conflict, changed *link.Survey) string {
 	toCure := map[link.Identity]bool{}
-	for _, f := range c.Failures {
+	for _, f := range d.ofConflict[c] {
 		toCure[f.Identity] = true
 	}
 	var added, left []*link.Fault
@@ -183,18 +184,18 @@ func (d *Diagnosis) object(c *Conflict, changed *link.Survey) string {
 	}
 	switch {
 	case len(added) > 0 && len(left) == 0 && !changed.Outcome(added[0]).Reachable:
-		return "would cure this but cause " + summarise(added) + ", in code that no known entry point reaches"
+		return "would cure this but cause " + d.summarise(added) + ", in code that no known entry point reaches"
 	case len(added) > 0:
-		return "would cause " + summarise(added)
+		return "would cause " + d.summarise(added)
 	case len(left) > 0:
-		return "would leave " + summarise(left)
+		return "would leave " + d.summarise(left)
 	}
 	return ""
 }
 
 // comesWithCopy reports whether a fault is a harmless one of a copy that has just
 // come to win: caught, or a reference to a class that was missing before.
-func (d *Diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome link.Outcome) bool {
+func (d *diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome link.Outcome) bool {
 	if d.expected(&Failure{Fault: f, Outcome: outcome}) {
 		return true
 	}
@@ -202,14 +203,14 @@ func (d *Diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome l
 	return isNewCopy && (outcome.Caught || f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found())
 }
 
-func summarise(faults []*link.Fault) string {
-	f := faults[0]
-	text := f.Throws + " on " + f.Class.Binary()
-	if f.Member.Name != 0 && f.Kind != link.Constraint {
-		text += "." + f.Member.Name.String()
+func (d *diagnosis) summarise(faults []*link.Fault) string {
+	f := (&Failure{Fault: faults[0]}).Report(d.graph)
+	text := f.Throws + " on " + f.Class
+	if name, _ := r8map.SplitMember(f.Member); name != "" && faults[0].Kind != link.Constraint {
+		text += "." + name
 	}
-	if f.From != 0 {
-		text += " in " + f.From.Binary()
+	if f.From != "" {
+		text += " in " + f.From
 	}
 	return text + prose.More(len(faults)-1)
 }
@@ -225,7 +226,7 @@ func attempt(change model.Change) string {
 }
 
 // describe words a change that has passed its trial. A doubt leaves it unchecked.
-func (d *Diagnosis) describe(c *Conflict, change model.Change, doubt string) *model.Fix {
+func (d *diagnosis) describe(c *Conflict, change model.Change, doubt string) *model.Fix {
 	switch change.Kind {
 	case model.MovingFirst:
 		return &model.Fix{Action: model.MoveFirst, Source: change.Source.Name, Verified: true, Text: "put " + change.Source.ShortName() + " first"}
@@ -234,6 +235,9 @@ func (d *Diagnosis) describe(c *Conflict, change model.Change, doubt string) *mo
 		return &model.Fix{Action: model.ParentFirst, Packages: change.Packages, Verified: true, Text: text}
 	}
 	text := "remove " + change.Source.ShortName()
+	if d.graph.ToDex {
+		text = "exclude " + change.Source.ShortName()
+	}
 	if c.Sort == Shadowed || c.Sort == Overriding {
 		text += " from the loader " + change.Loader.Name
 	}

@@ -15,7 +15,7 @@ import (
 
 // losses names what some changes take away that code may need and that no trial
 // would miss, as the end of "unless ..."; nothing if there is none.
-func (d *Diagnosis) losses(c *Conflict, steps []model.Change, changed *link.Survey) string {
+func (d *diagnosis) losses(c *Conflict, steps []model.Change, changed *link.Survey) string {
 	if steps[0].Kind != model.Removing {
 		return ""
 	}
@@ -48,7 +48,7 @@ func (d *Diagnosis) losses(c *Conflict, steps []model.Change, changed *link.Surv
 }
 
 // lostResources returns the resources of a source that none of the others stands in for.
-func (d *Diagnosis) lostResources(c *Conflict, s *model.Source, staying []model.Element) (lost []string) {
+func (d *diagnosis) lostResources(c *Conflict, s *model.Source, staying []model.Element) (lost []string) {
 	holders := map[string][]*model.Source{}
 	for _, resource := range s.Content.Resources() {
 		if !d.isInert(resource.Name) {
@@ -91,14 +91,14 @@ func standsIn(c *Conflict, kept, removed *model.Source, name string) bool {
 	return err == nil
 }
 
-func (d *Diagnosis) isInert(name string) bool {
+func (d *diagnosis) isInert(name string) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc(d.Inert, func(pattern string) bool { return doublestar.MatchUnvalidated(strings.ToLower(pattern), name) })
 }
 
 // lostClasses returns the classes that go with a source, if reflection may ask for any: one that
 // something names or, unless another version of the library stays, one that is public.
-func (d *Diagnosis) lostClasses(c *Conflict, removal model.Change, staying []model.Element, changed *link.Survey) []model.Name {
+func (d *diagnosis) lostClasses(c *Conflict, removal model.Change, staying []model.Element, changed *link.Survey) []model.Name {
 	lost := slices.DeleteFunc(slices.Clone(removal.Source.Classes), func(name model.Name) bool {
 		return isPackageInfo(name) || d.survey.Found(removal.Loader.Name, name).Source != removal.Source ||
 			len(d.byClass[name]) > 0 || changed.Found(removal.Loader.Name, name).Found()

@@ -31,7 +31,7 @@ func (c *Conflict) Rule() string { return ruleOfSort[c.Sort] }
 
 // ruleFor returns the rule for a failure that has no reported cause. A crash whose
 // own rule is off falls to linkage-error, which fits whatever the linker throws.
-func (d *Diagnosis) ruleFor(f *Failure) string {
+func (d *diagnosis) ruleFor(f *Failure) string {
 	rule := LinkageError
 	switch f.Kind {
 	case link.MissingClass:
@@ -45,8 +45,8 @@ func (d *Diagnosis) ruleFor(f *Failure) string {
 	return rule
 }
 
-// RuleOf returns the rule that reports a defect. One that stops the start-up falls like a crash.
-func (d *Diagnosis) RuleOf(defect model.Defect) string {
+// ruleOf returns the rule that reports a defect. One that stops the start-up falls like a crash.
+func (d *diagnosis) ruleOf(defect model.Defect) string {
 	if defect.Throws != "" && !d.Runs(OwnRule(defect.Kind)) {
 		return LinkageError
 	}
@@ -54,7 +54,7 @@ func (d *Diagnosis) RuleOf(defect model.Defect) string {
 }
 
 var ruleOfDefect = map[model.DefectKind]string{
-	model.LoaderTooNew: ClassVersion, model.ModuleTwice: DuplicateClass, model.MissingModule: MissingClass,
+	model.LoaderTooNew: ClassVersion, model.DexTooNew: ClassVersion, model.ModuleTwice: DuplicateClass, model.MissingModule: MissingClass,
 	model.LatePatch: ParentFirstShadow, model.ProhibitedModule: ProhibitedPackage, model.SplitModules: SplitPackage,
 }
 

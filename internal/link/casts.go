@@ -106,7 +106,7 @@ func (w *flows) check(c cast) *Fault {
 			certain = false
 		case other != nil && f == nil:
 			reason := fmt.Sprintf("%s hands over an instance of the copy in %s, which is cast to the one in %s",
-				o.from.name.Binary(), w.describe(other), w.describe(expected))
+				w.class(o.from.space, o.from.name).title(), w.describe(other), w.describe(expected))
 			f = w.fault(c.from, int32(c.flow.Method), TwoIdentities, classCast, expected, reason)
 			f.caught, f.needs, f.Suspects = c.flow.Caught, []point{o.from}, []model.Name{expected.name}
 		}

@@ -60,7 +60,15 @@ func (c *class) where() string {
 	if c.found.Source == nil {
 		return "the platform"
 	}
-	return c.found.Source.ShortName()
+	return c.found.Source.Title()
+}
+
+// title is the class's name for a person: the one that it had before it was shrunk.
+func (c *class) title() string {
+	if s := c.found.Source; s != nil && s.APK != nil {
+		return s.APK.Mapping.Original(c.name.Binary())
+	}
+	return c.name.Binary()
 }
 
 func (c *class) samePackage(other *class) bool {

@@ -29,7 +29,7 @@ func differ(a, b *class) bool { return a.err == nil && b.err == nil && a.classKe
 func (in *inspection) constrain(f *Fault, m model.Member, a, b *class) {
 	ours, theirs := in.class(a.space, f.Class), in.class(b.space, f.Class)
 	f.Member, f.Suspects = bare(m), []model.Name{f.Class}
-	f.Reason = fmt.Sprintf("%s means the copy in %s, and %s the one in %s", a.name.Binary(), in.describe(ours), b.name.Binary(), in.describe(theirs))
+	f.Reason = fmt.Sprintf("%s means the copy in %s, and %s the one in %s", a.title(), in.describe(ours), b.title(), in.describe(theirs))
 	for _, c := range []*class{ours, theirs} {
 		// The JVM only objects once both are loaded. A container loads what it likes.
 		if !in.art && !c.provided() {

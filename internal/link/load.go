@@ -196,9 +196,9 @@ func (k *Linker) inheritFrom(c *class, name model.Name, isSuperclass bool, d des
 	case s.err.subtype != nil:
 		return s.err
 	case s.err.kind == MissingClass:
-		return &loadError{kind: MissingClass, throws: noClassDefFound, reason: "the supertype " + name.Binary() + " is missing", culprit: s, subtype: c}
+		return &loadError{kind: MissingClass, throws: noClassDefFound, reason: "the supertype " + k.graph.ClassTitle(name, c.found.Source) + " is missing", culprit: s, subtype: c}
 	default:
-		return &loadError{kind: Rejected, throws: s.err.throws, reason: "the supertype " + name.Binary() + " is rejected: " + s.err.reason, culprit: s, subtype: c}
+		return &loadError{kind: Rejected, throws: s.err.throws, reason: "the supertype " + k.graph.ClassTitle(name, c.found.Source) + " is rejected: " + s.err.reason, culprit: s, subtype: c}
 	}
 	switch {
 	case s.Opaque:
@@ -212,7 +212,7 @@ func (k *Linker) inheritFrom(c *class, name model.Name, isSuperclass bool, d des
 }
 
 func unfit(c, super *class, throws, fault string) *loadError {
-	return &loadError{kind: Incompatible, throws: throws, reason: fmt.Sprintf("%s in %s %s", super.name.Binary(), super.where(), fault), culprit: super, subtype: c}
+	return &loadError{kind: Incompatible, throws: throws, reason: fmt.Sprintf("%s in %s %s", super.title(), super.where(), fault), culprit: super, subtype: c}
 }
 
 func (k *Linker) checkSupertype(c, s *class) *loadError {

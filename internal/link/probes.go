@@ -26,7 +26,7 @@ func (in *inspection) excuseProbed() {
 		isOpen := f.site.at >= 0 && f.site.at != at && f.caught&f.throwable() == 0 && (f.Kind == MissingClass || f.Kind == MissingMember)
 		if isOpen && (slices.ContainsFunc(in.faults, triedAlike) || slices.ContainsFunc(in.from.Code.UsesOf(int(at)), triedByName)) {
 			f.caught |= f.throwable()
-			f.Reason = in.from.name.Binary() + " tests for it when it is initialised"
+			f.Reason = in.from.title() + " tests for it when it is initialised"
 		}
 	}
 }

@@ -80,17 +80,30 @@ func (s *Survey) Outcome(f *Fault) Outcome {
 }
 
 // Chain returns the methods from a root to the fault, by a path that does not catch it if there is one.
-func (o Outcome) Chain() (methods []string) {
+func (o Outcome) Chain() (methods []Method) {
 	if !o.Reachable {
 		return nil
 	}
 	for s := o.last; s != nil; {
 		if s.at >= 0 && s.call.owner == nil {
-			methods = append(methods, s.of.class.name.Binary()+"."+s.of.class.Methods[s.at].String())
+			methods = append(methods, Method{s.of.class, s.at})
 		}
 		first := slices.IndexFunc(s.arrivals, func(a arrival) bool { return a.escapes&o.bit != 0 })
 		s = s.arrivals[max(first, 0)].from
 	}
 	slices.Reverse(methods)
 	return methods
+}
+
+// Reached yields, in no order, each method of the inputs that a root leads to.
+// It counts as caught if every known path has a handler for LinkageError.
+func (s *Survey) Reached(yield func(Method, Outcome) bool) {
+	for _, r := range s.reach.classes {
+		for _, step := range r.steps {
+			if step != nil && step.at >= 0 && step.call.owner == nil &&
+				!yield(Method{r.class, step.at}, Outcome{Reachable: true, Caught: step.escapes&code.Linkage == 0, last: step, bit: code.Linkage}) {
+				return
+			}
+		}
+	}
 }

@@ -113,12 +113,12 @@ func (c *class) instanceMethod(resolved member) (m member, ambiguous bool) {
 // unselectable is the fault of a receiver on which a call of the resolved method fails.
 func (k *Linker) unselectable(receiver *class, resolved member, s selection) *Fault {
 	m := s.member
-	reason := fmt.Sprintf("%s in %s does not implement this method of %s", receiver.name.Binary(), receiver.where(), m.owner.where())
+	reason := fmt.Sprintf("%s in %s does not implement this method of %s", receiver.title(), receiver.where(), m.owner.where())
 	switch {
 	case s.ambiguous:
-		reason = fmt.Sprintf("%s inherits this method from two interfaces", receiver.name.Binary())
+		reason = fmt.Sprintf("%s inherits this method from two interfaces", receiver.title())
 	case s.throws == illegalAccess:
-		reason = fmt.Sprintf("%s implements this method with that of %s in %s, which is not public", receiver.name.Binary(), m.owner.name.Binary(), m.owner.where())
+		reason = fmt.Sprintf("%s implements this method with that of %s in %s, which is not public", receiver.title(), m.owner.title(), m.owner.where())
 		m = resolved
 	}
 	f := k.fault(receiver, instantiated, Unimplemented, s.throws, m.owner, reason)

@@ -115,7 +115,7 @@ func (in *inspection) checkDescriptors(c *class, privateToo bool) {
 		}
 		for _, name := range code.ParseDescriptor(m.Desc.String()).Classes() {
 			if f, _ := in.loads(in.class(c.space, name)); f != nil {
-				f.Reason = "reflection on " + c.name.Binary() + " loads every type in its methods' descriptors"
+				f.Reason = "reflection on " + c.title() + " loads every type in its methods' descriptors"
 			}
 		}
 	}
@@ -129,13 +129,13 @@ func (in *inspection) checkProviders(service *class) {
 			continue
 		}
 		if source := file.element.Source; file.flaw != "" {
-			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicefile.Folder, service.name.Binary(), source.ShortName(), file.flaw))
+			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicefile.Folder, service.name.Binary(), source.Title(), file.flaw))
 			f.Target, f.OnPlatform, f.Suspects = source, false, nil
 			continue
 		}
 		for _, name := range file.providers {
 			if f := in.checkProvider(service, in.class(in.from.space, name)); f != nil {
-				f.Reason += "; " + file.element.Source.ShortName() + " lists it in " + servicefile.Folder + service.name.Binary()
+				f.Reason += "; " + file.element.Source.Title() + " lists it in " + servicefile.Folder + service.name.Binary()
 			}
 		}
 	}
@@ -174,7 +174,7 @@ func (in *inspection) checkConstructors(provider *class) *Fault {
 		}
 		for _, name := range code.ParseDescriptor(m.Desc.String()).Classes() {
 			if c := in.class(provider.space, name); c.err != nil {
-				return in.report(c.err.kind, serviceConfiguration, c.err.culprit, "a constructor of the provider "+provider.name.Binary()+" needs "+name.Binary())
+				return in.report(c.err.kind, serviceConfiguration, c.err.culprit, "a constructor of the provider "+provider.title()+" needs "+in.graph.ClassTitle(name, provider.found.Source))
 			}
 		}
 	}

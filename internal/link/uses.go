@@ -150,7 +150,7 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	if at := slices.IndexFunc(lineage, func(c *class) bool { return c.found.Source != t.class.found.Source }); at > 0 {
 		other := lineage[at].where()
 		if f.Target != t.class.found.Source {
-			other = f.Target.ShortName()
+			other = f.Target.Title()
 		}
 		f.Reason = fmt.Sprintf("the class in %s has no such member, and inherits none from %s", t.class.where(), other)
 	}

@@ -27,7 +27,7 @@ func (in *inspection) verifierLoads(c *class) bool {
 		f = in.report(c.err.kind, c.err.throws, c.err.culprit, "")
 		f.Suspects = append(f.Suspects, c.name, c.err.subtype.name)
 	}
-	f.Reason = "the verifier needs " + c.name.Binary() + ", so the whole class fails"
+	f.Reason = "the verifier needs " + c.title() + ", so the whole class fails"
 	in.rejectClass(f)
 	return false
 }
@@ -101,10 +101,10 @@ func (in *inspection) isExact(c *class) bool {
 
 func (in *inspection) reportNoSubtype(actual, expected *class, throws, verb string) *Fault {
 	if other := actual.supertypeNamed(expected.name); other != nil {
-		reason := fmt.Sprintf("%s is a subtype of the copy in %s, and the one in %s is expected", actual.name.Binary(), in.describe(other), in.describe(expected))
+		reason := fmt.Sprintf("%s is a subtype of the copy in %s, and the one in %s is expected", actual.title(), in.describe(other), in.describe(expected))
 		return in.report(TwoIdentities, throws, expected, reason)
 	}
-	f := in.report(Incompatible, throws, actual, fmt.Sprintf("the class in %s does not %s %s", actual.where(), verb, expected.name.Binary()))
+	f := in.report(Incompatible, throws, actual, fmt.Sprintf("the class in %s does not %s %s", actual.where(), verb, expected.title()))
 	f.suspect(expected)
 	return f
 }

@@ -278,7 +278,7 @@ func (w *walk) breakAt(receiver instance, m selection, call *step) {
 	failing := w.broken[f.Identity]
 	if failing == nil {
 		if receiver.maker != nil && !m.ambiguous {
-			f.Reason = fmt.Sprintf("a lambda in %s does not implement this method of %s", from.name.Binary(), m.owner.where())
+			f.Reason = fmt.Sprintf("a lambda in %s does not implement this method of %s", from.title(), m.owner.where())
 			f.suspect(receiver.class)
 		}
 		// Old implementations of the platform's interfaces abound, and which object gets the call is unknown.

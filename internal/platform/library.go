@@ -23,6 +23,19 @@ const (
 	FirstWithTestBase   = 30
 )
 
+// AndroidLibraries lists the shared libraries whose classes are known.
+var AndroidLibraries = []string{HTTPLegacy, TestBase, TestRunner, TestMock}
+
+// AndroidLibraryOf returns the one that has a class; empty if none does.
+func AndroidLibraryOf(class model.Name) string {
+	for _, name := range AndroidLibraries {
+		if _, found := AndroidLibrary(name, NewestAndroid).Find(class); found {
+			return name
+		}
+	}
+	return ""
+}
+
 type libraryKey struct {
 	name   string
 	layers table.Layers

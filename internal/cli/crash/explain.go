@@ -3,6 +3,7 @@ package crash
 import (
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -97,17 +98,13 @@ func narrowed(f model.Finding, index int, seen map[position]*Crash) model.Findin
 			}
 			failure.Reachable, failure.Caught = true, false
 		}
-		failure.Severity = model.Error
+		failure.Severity = diagnose.Severity(nil, diagnose.Sighting{Thrown: true})
 		failures = append(failures, failure)
 	}
-	if f.Failures = failures; len(failures) > 0 {
-		f.Severity = model.Error
-		return f
+	if seen := diagnose.Severity(nil, diagnose.Sighting{Thrown: len(failures) > 0}); seen.Rank() > f.Severity.Rank() {
+		f.Severity = seen
 	}
-	if f.Severity == model.Note {
-		f.Severity = model.Warning
-	}
-	if f.Fix != nil {
+	if f.Failures = failures; len(failures) == 0 && f.Fix != nil {
 		// The fix was tried against failures of which this crash is none.
 		fix := *f.Fix
 		fix.Verified, f.Fix = false, &fix

@@ -148,7 +148,7 @@ func namesakes(deployables []*model.Deployable, simple string) []string {
 			for _, e := range l.Path {
 				for _, class := range e.Source.Classes {
 					name := class.Binary()
-					if a := e.Source.Artifact; a != nil {
+					if a := e.Source.APK; a != nil {
 						name = a.Mapping.Original(name)
 					}
 					if strings.HasSuffix(name, suffix) {

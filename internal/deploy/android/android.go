@@ -2,9 +2,7 @@
 // of an Android build into deployables, with one graph for each API level.
 //
 // Each deployable is first drafted as a plan, which holds for all levels. Levels
-// share their sources, and their loaders too wherever nothing differs. The rules
-// know nothing of Android packaging, so each deployable also refines their
-// findings: original names, the library behind a class, and advice.
+// share their sources, and their loaders too wherever nothing differs.
 package android
 
 import (

@@ -25,6 +25,8 @@ type apk struct {
 	mapping  *r8map.Mapping
 	// note is an assumption that was made in reading it.
 	note string
+	// facts is filled in last, for the rules.
+	facts model.APK
 }
 
 func (k *apk) split() string {

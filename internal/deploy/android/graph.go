@@ -28,18 +28,18 @@ func (p *part) PlaceSources() error {
 
 // Assemble implements plan.Part.
 func (p *part) Assemble(d *model.Deployable, entered bool) error {
-	b, previous := p.builder, &model.Graph{}
+	b, previous, apks := p.builder, &model.Graph{}, p.describeAPKs()
 	for level := p.levels.lowest; level <= p.levels.highest; level++ {
 		device, err := platform.Android(level)
 		if err != nil {
 			return err
 		}
-		g := &model.Graph{Platform: device, Boot: p.boot, RootsComplete: entered || p.complete && !p.loose, ToDex: p.toDex, Optional: p.optional}
+		g := &model.Graph{Platform: device, Boot: p.boot, APKs: apks, RootsComplete: entered || p.complete && !p.loose, ToDex: p.toDex, Optional: p.optional}
 		maker := graphMaker{g, previous, level, b.Config.Kinds["path"].Kind, map[*model.Loader]*model.Loader{}}
 		maker.fill(p)
 		d.Graphs, previous = append(d.Graphs, g), g
 	}
-	d.Refine = b.refine(p, d)
+	d.Origin = p.originFinder()
 	return nil
 }
 
@@ -111,8 +111,7 @@ func (m *graphMaker) add(l *model.Loader) *model.Loader {
 	return l
 }
 
-// flagLoaderKinds reports the loaders that old levels cannot make. It is a
-// warning, because the app may test the level first.
+// flagLoaderKinds reports the loaders that old levels cannot make. The app may test the level first.
 func (p *part) flagLoaderKinds() {
 	for _, l := range p.Loaders {
 		if p.on[l].since <= platform.OldestAndroid {

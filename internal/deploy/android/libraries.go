@@ -61,9 +61,7 @@ func libraryElements(names []string, level int) []model.Element {
 	return elements
 }
 
-var knownLibraries = []string{platform.HTTPLegacy, platform.TestBase, platform.TestRunner, platform.TestMock}
-
-func isKnownLibrary(name string) bool { return slices.Contains(knownLibraries, name) }
+func isKnownLibrary(name string) bool { return slices.Contains(platform.AndroidLibraries, name) }
 
 // unknownLibraryClasses returns the names that a library may bring whose content is not built in.
 func (b *builder) unknownLibraryClasses(library string) model.Patterns {

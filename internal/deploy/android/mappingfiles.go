@@ -38,9 +38,6 @@ func (b *builder) assignMappings() error {
 					k.mapping = other.mapping
 				}
 			}
-			for _, s := range k.sources {
-				s.Artifact.Mapping = k.mapping
-			}
 		}
 	}
 	return nil

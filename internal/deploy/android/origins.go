@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/format/protomsg"
@@ -16,39 +17,32 @@ type origins struct {
 	// inputs are the jars and AARs that were given too, which settle the matter.
 	inputs []*model.Source
 	// usual has lines of PREFIX=GROUP:ARTIFACT.
-	usual  []string
+	usual []string
+
+	mu     sync.Mutex
 	listed map[*archive.Archive][]model.Coordinates
 }
 
-// origin is a library's name, or empty.
-type origin struct {
-	name string
-	// guessedFrom is the package, if nothing else speaks for the name.
-	guessedFrom string
-}
-
-func (o origin) certain() bool { return o.name != "" && o.guessedFrom == "" }
-
 // of takes the original name of a class. The APK may be nil.
-func (o *origins) of(k *apk, class string) origin {
+func (o *origins) of(k *apk, class string) model.Origin {
 	for _, s := range o.inputs {
 		if _, found := s.Find(model.ClassName(class)); found {
-			return origin{name: cmp.Or(s.Coordinates.String(), s.Name)}
+			return model.Origin{Library: cmp.Or(s.Coordinates.String(), s.Name)}
 		}
 	}
-	listed, usual := o.listedIn(k), origin{}
+	listed, usual := o.listedIn(k), model.Origin{}
 	for _, line := range o.usual {
 		prefix, library, _ := strings.Cut(line, "=")
 		if !strings.HasPrefix(class, prefix) {
 			continue
 		}
 		if i := slices.IndexFunc(listed, func(c model.Coordinates) bool { return c.Group+":"+c.Artifact == library }); i >= 0 {
-			return origin{name: listed[i].String()}
+			return model.Origin{Library: listed[i].String()}
 		}
-		usual = cmp.Or(usual, origin{library, strings.TrimSuffix(prefix, ".")})
+		usual = cmp.Or(usual, model.Origin{Library: library, GuessedFrom: strings.TrimSuffix(prefix, ".")})
 	}
 	if best := bestMatch(listed, packageOf(class)); best != "" {
-		return origin{name: best}
+		return model.Origin{Library: best}
 	}
 	return usual
 }
@@ -61,6 +55,8 @@ func (o *origins) listedIn(k *apk) []model.Coordinates {
 	if k == nil {
 		return nil
 	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	listed, known := o.listed[k.files]
 	if known {
 		return listed

@@ -10,18 +10,6 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// The rules whose findings this package adds to or refines.
-const (
-	classVersion         = "class-version"
-	delegateLastOverride = "delegate-last-override"
-	duplicateClass       = "duplicate-class"
-	linkageError         = "linkage-error"
-	missingClass         = "missing-class"
-	parentFirstShadow    = "parent-first-shadow"
-	shadowedCoreClass    = "shadowed-core-class"
-	unloadableCode       = "unloadable-code"
-)
-
 // anyClass is the pattern that matches every name.
 const anyClass = ""
 
@@ -103,7 +91,7 @@ func (p *part) place(k *apk, own model.Patterns) []model.Element {
 	}
 	var elements []model.Element
 	for _, s := range k.sources {
-		p.holders[s.Name] = k
+		p.holders[s.Name], s.APK = k, &k.facts
 		if k.split() == "" || len(s.Classes)+len(s.Defects) > 0 {
 			elements = append(elements, model.Element{Source: s, Own: true, OwnClasses: own})
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -19,7 +18,7 @@ type patch struct {
 }
 
 func (b *builder) addPatches(p *part, l *model.Loader, table declared, apps map[*model.Loader][]app) {
-	if b.Config.Kinds[l.Kind.Name].Framework == config.HotFix && l.Parent != nil {
+	if l.Kind.Framework == model.HotFix && l.Parent != nil {
 		b.addPatchLoader(p, l, table, apps[l.Parent])
 	}
 	if len(table.Patch) == 0 {
@@ -102,7 +101,7 @@ func (p *part) runsComponentsOf(l *model.Loader) *model.Loader {
 // without returns a source less some of its classes.
 func without(s *model.Source, left map[model.Name]bool) *model.Source {
 	content := &someClasses{Content: s.Content}
-	rest := &model.Source{Name: s.Name, Artifact: s.Artifact, File: s.File, Library: s.Library, DexVersion: s.DexVersion, Defects: s.Defects, Content: content}
+	rest := &model.Source{Name: s.Name, Artifact: s.Artifact, APK: s.APK, File: s.File, Library: s.Library, DexVersion: s.DexVersion, Defects: s.Defects, Content: content}
 	for i, class := range s.Classes {
 		if !left[class] {
 			rest.Classes, content.positions = append(rest.Classes, class), append(content.positions, i)
@@ -121,3 +120,18 @@ func (c *someClasses) Class(index int) (*model.Class, error) {
 }
 
 func (c *someClasses) Digest(index int) string { return c.Content.Digest(c.positions[index]) }
+
+// reportLate reports the classes of a patch that come too late.
+func (p *part) reportLate(fix *patch) {
+	if len(fix.late) == 0 {
+		return
+	}
+	holder := fix.apks[slices.IndexFunc(fix.apks, func(k *apk) bool { return app{k}.defines(fix.late[0]) })]
+	p.AddDefect(model.Defect{
+		Loader: fix.loader, Kind: model.LatePatch, In: holder.files.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.sources[:1],
+	})
+}
+
+func (p *part) inPatch(k *apk) bool {
+	return slices.ContainsFunc(p.patches, func(fix *patch) bool { return slices.Contains(fix.apks, k) })
+}
