@@ -102,3 +102,14 @@ func TestMemberOfTheWrongKindIsRejected(t *testing.T) {
 		})
 	}
 }
+
+func TestUnimplementedMethodThatNoRootCalls(t *testing.T) {
+	old := jar(main(), cg.New("app.Impl").Implements("lib.Api").Constructor())
+	api := cg.NewInterface("lib.Api").Method(cg.Public|cg.Abstract, "added", "()V")
+	caller := cg.New("lib.User").Method(cg.Public|cg.Static, "use", "(Llib/Api;)V", cg.Call(cg.Load(0), cg.ViaInterface, "lib.Api", "added", "()V"))
+	found := check(t, 17, old, jar(api, caller)).Findings
+	if len(found) != 1 || found[0].Severity != model.Warning || found[0].Failures[0].Throws != "AbstractMethodError" {
+		t.Errorf("want a warning of AbstractMethodError, got %+v", found)
+	}
+	requireError(t, check(t, 17, old, jar(api)))
+}
