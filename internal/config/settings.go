@@ -60,7 +60,7 @@ func (d *Deployable) Title() string { return cmp.Or(d.Name, d.Path[0].Name) }
 // Matches reports whether the table is about the deployable of that name.
 func (d *Deployable) Matches(name string) bool {
 	return d.Name != "" && (d.Name == name || matchSource(d.Name, name)) ||
-		slices.ContainsFunc(d.Path, func(p Path) bool { return p.holds(name) })
+		slices.ContainsFunc(d.Path, func(p Path) bool { return glob.Covers(p.Name, name) })
 }
 
 // For returns the settings of one deployable: its own over the general ones.
@@ -109,15 +109,12 @@ func (c *Config) LineOf(source string) int {
 	}
 	var best Path
 	for _, p := range paths {
-		if len(p.Name) > len(best.Name) && p.holds(source) {
+		if len(p.Name) > len(best.Name) && glob.Covers(p.Name, source) {
 			best = p
 		}
 	}
 	return best.Line
 }
-
-// holds reports whether the path stands for the source, or for an archive or a directory around it.
-func (p Path) holds(source string) bool { return glob.Covers(p.Name, source) }
 
 // relocate makes a path that is relative to the file usable from the working directory.
 func (f *file) relocate(path string) string {

@@ -51,7 +51,10 @@ func TestBootDefects(t *testing.T) {
 	g := buildOne(t, inputs("new.jar"))
 	wantDefects(t, g, model.CompressedNestedJar)
 	wantLookup(t, g, "spring-boot", "d.D", "")
-	wantDefects(t, buildOne(t, inputs("old.jar")), model.CompressedNestedJar)
+	old := buildOne(t, inputs("old.jar"))
+	if wantDefects(t, old, model.CompressedNestedJar); g.Defects[0].Stops() || !old.Defects[0].Stops() {
+		t.Error("only the older launcher is stopped by a compressed jar")
+	}
 	g = buildOne(t, inputs("flat.jar"))
 	wantDefects(t, g, model.NoDirectoryEntry)
 	wantRoots(t, g, "startup p.Main")

@@ -170,3 +170,27 @@ func writeScaffold(t *testing.T, request plan.Request, edit func(string) string)
 	t.Cleanup(func() { os.Remove("cldoctor.toml") })
 	return text
 }
+
+func TestAKindActsByItsKeysAndNotByItsName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, Nested("a.jar", Manifest("Class-Path: b.jar"), New("a.A")), jar("b.jar", "b.B"))
+	for table, want := range map[[2]string]string{
+		{"tomcat-like", `extends = "child-first"`}:              "a.jar b.jar",
+		{"mine", `extends = "tomcat-10"`}:                       "a.jar",
+		{"mine", "steps = [\"own\"]\nclass-path = \"ignored\""}: "a.jar",
+	} {
+		write(t, Text("cldoctor.toml", fmt.Sprintf("[[loader]]\nname = \"l\"\npath = [\"a.jar\"]\nkind = %q\n[kinds.%[1]s]\n%s", table[0], table[1])))
+		wantSketch(t, buildOne(t, plan.Request{}), "l("+table[0]+"): "+want)
+	}
+}
+
+func TestASourceKnowsWhatItLiesIn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, Nested("odd!/app.ear", Nested("w.war", ownClass(New("w.W")), jar("WEB-INF/lib/a.jar", "a.A"))))
+	for i, want := range []string{"WEB-INF/classes", "WEB-INF/lib/a.jar"} {
+		a := buildOne(t, inputs("odd!/app.ear")).Loader("w.war").Path[i].Source.Artifact
+		if a.Entry != want || a.Parent.Entry != "w.war" || a.Parent.Parent.Parent != nil || a.Title() != "app.ear!/w.war!/"+want {
+			t.Errorf("%s is %s in %s", a.Title(), a.Entry, a.Parent.Name)
+		}
+	}
+}

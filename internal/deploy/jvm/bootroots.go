@@ -12,10 +12,7 @@ import (
 
 // addBootRoots adds the application's main class and what its libraries register.
 func (b *Planner) addBootRoots(p *part, boot *bootLayout) {
-	const startClass = "Start-Class"
-	if class := strings.TrimSpace(boot.Attribute(startClass)); class != "" && !p.Enter(class, startClass) {
-		p.root(class, boot.loader.Loader, model.StartupRoot, startClass, outline(boot.Archive))
-	}
+	p.start(p.inputs[0], boot.loader.Loader, "Start-Class", outline(boot.Archive))
 	// The packager leaves the application's own META-INF at the root.
 	for _, l := range p.loaders {
 		for _, e := range l.entries {

@@ -79,13 +79,11 @@ func (b *Planner) describeEar(ear *archive.Archive) *earDescriptor {
 }
 
 func (b *Planner) openModules(ear *archive.Archive, uris []string) []plan.Entry {
-	var names []string
-	for _, uri := range uris {
-		if name := insideEar(uri); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	names := make([]string, len(uris))
+	for i, uri := range uris {
+		names[i] = insideEar(uri)
 	}
-	modules := b.OpenNested(ear, names...)
+	modules := b.OpenNested(ear, plan.Unique(names)...)
 	b.Mark(plan.Placed, modules...)
 	return modules
 }

@@ -2,7 +2,6 @@ package jvm
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
@@ -56,13 +55,8 @@ func (p *part) addJobMain(l *loader, jar plan.Entry) {
 	if p.host.Family == config.Flink && jar.Attribute("program-class") != "" {
 		attribute = "program-class"
 	}
-	class := strings.TrimSpace(jar.Attribute(attribute))
-	if class == "" || jar.Group != 0 {
-		return
-	}
-	p.planner.Mark(plan.Started, jar)
-	if !p.Enter(class, attribute) {
-		p.root(class, l.Loader, model.StartupRoot, attribute, jar.SourceAt(p.graph.Platform.Level()))
+	if jar.Group == 0 {
+		p.start(jar, l.Loader, attribute, jar.SourceAt(p.graph.Platform.Level()))
 	}
 }
 

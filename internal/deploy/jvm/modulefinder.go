@@ -63,12 +63,11 @@ func (b *Planner) describeModule(e plan.Entry, release int) *module {
 		b.deriveModule(m, e)
 		return m
 	}
-	data := b.read(e.Archive, name)
-	if data == nil {
-		return nil
+	data, err := e.Read(name)
+	if err == nil {
+		m.Module, err = classfile.ParseModule(data)
 	}
-	var err error
-	if m.Module, err = classfile.ParseModule(data); err != nil {
+	if err != nil {
 		b.Fail(e.NameOf(name), err)
 		return nil
 	}

@@ -152,10 +152,6 @@ func (p *part) Assemble(d *model.Deployable, entered bool) error {
 	return nil
 }
 
-func positionOf(l *model.Loader, source *model.Source) int {
-	return slices.IndexFunc(l.Path, func(e model.Element) bool { return e.Source == source })
-}
-
 // SeparateIdentities tells a/app.war from b/app.war by the nearest directory
 // that differs, so that one's baseline entries do not accept the other's findings.
 func SeparateIdentities(plans []*plan.Plan) {

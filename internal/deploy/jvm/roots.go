@@ -44,14 +44,14 @@ func (b *Planner) loneMain(p *part) *plan.Entry {
 func (b *Planner) addLoneMain(p *part, jar plan.Entry) {
 	class, source := jar.MainClass(), jar.SourceAt(p.graph.Platform.Level())
 	for _, l := range p.graph.Loaders {
-		at := positionOf(l, source)
-		leads := at == 0 && jar.Group == 0
-		if at < 0 || len(p.graph.Copies(l, model.ClassName(class))) == 0 || !leads && b.isUsed(l, source) {
+		element := l.ElementOf(source)
+		leads := element != nil && element == &l.Path[0] && jar.Group == 0
+		if element == nil || len(p.graph.Copies(l, model.ClassName(class))) == 0 || !leads && b.isUsed(l, source) {
 			continue
 		}
 		p.root(class, l, model.EntryRoot, "Main-Class", nil)
 		b.Mark(plan.Started, jar)
-		l.Path[at].Own = l.Path[at].Own || leads
+		element.Own = element.Own || leads
 	}
 }
 
@@ -101,16 +101,23 @@ func (p *part) Enter(class, namedBy string) (held bool) {
 	return held
 }
 
+// start makes a root of the class that a manifest names, if it names one. Without that class nothing starts.
+func (p *part) start(jar plan.Entry, l *model.Loader, attribute string, source *model.Source) {
+	if class := strings.TrimSpace(jar.Attribute(attribute)); class != "" {
+		if p.planner.Mark(plan.Started, jar); !p.Enter(class, attribute) {
+			p.root(class, l, model.StartupRoot, attribute, source)
+		}
+	}
+}
+
 func (p *part) addMainClass() bool {
-	class := p.main.MainClass()
-	if class == "" {
+	if p.main.MainClass() == "" {
 		return false
 	}
-	p.planner.Mark(plan.Started, *p.main)
 	source := p.main.SourceAt(p.graph.Platform.Level())
-	for _, l := range p.graph.Loaders {
-		if positionOf(l, source) >= 0 && !p.Enter(class, "Main-Class") {
-			p.root(class, l, model.StartupRoot, "Main-Class", source)
+	for _, l := range p.Loaders {
+		if l.ElementOf(source) != nil {
+			p.start(*p.main, l, "Main-Class", source)
 		}
 	}
 	if p.main.TrailingJunk() {

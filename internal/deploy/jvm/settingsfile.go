@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -28,8 +29,9 @@ type settingsFile struct {
 // fileIn returns the first of the entries that an archive has; nil if it has none.
 func (b *Planner) fileIn(a *archive.Archive, names ...string) *settingsFile {
 	for _, name := range names {
-		if data := b.read(a, name); data != nil {
-			return b.decode(a.Sub(name).Artifact, data)
+		if a.Has(name) {
+			data, err := a.Read(name)
+			return b.decode(a.Sub(name).Artifact, data, err)
 		}
 	}
 	return nil
@@ -43,18 +45,14 @@ func (b *Planner) fileAt(home string, names ...string) *settingsFile {
 			continue
 		}
 		data, err := os.ReadFile(name)
-		if err != nil {
-			b.Fail(name, errors.Unwrap(err))
-			return nil
-		}
-		return b.decode(&model.Artifact{Name: name}, data)
+		return b.decode(&model.Artifact{Name: name}, data, err)
 	}
 	return nil
 }
 
-func (b *Planner) decode(file *model.Artifact, data []byte) *settingsFile {
+func (b *Planner) decode(file *model.Artifact, data []byte, readErr error) *settingsFile {
 	text, err := textfile.DecodeXML(data) // which reads any other text as Decode does
-	if err != nil {
+	if err = cmp.Or(readErr, err); err != nil {
 		b.Fail(file.Name, err)
 		return nil
 	}
@@ -113,19 +111,3 @@ func splitTrimmed(list, separator string) []string {
 }
 
 func isTrue(value string) bool { return strings.EqualFold(strings.TrimSpace(value), "true") }
-
-// read returns an entry of an archive; nil if there is none or it cannot be read.
-func (b *Planner) read(a *archive.Archive, name string) []byte {
-	if !a.Has(name) {
-		return nil
-	}
-	data, err := a.Read(name)
-	if err != nil {
-		b.Fail(a.Name, err)
-		return nil
-	}
-	if data == nil {
-		return []byte{} // an empty file is not a missing one
-	}
-	return data
-}

@@ -64,6 +64,7 @@ func splitClassPath(list string) []string {
 	return paths
 }
 
+// SplitList splits a list of paths, and drops the empty ones.
 func SplitList(list string) []string {
 	return slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" })
 }

@@ -20,6 +20,7 @@ func (b *Builder) Identify(a *archive.Archive) string {
 	return b.RealPath(a.Name)
 }
 
+// RealPath returns the absolute path without links.
 func (b *Builder) RealPath(name string) string {
 	resolved, known := b.realPaths[name]
 	if !known {
@@ -65,6 +66,7 @@ func (b *Builder) Distinct(entries []Entry) []Entry {
 	})
 }
 
+// ArchivesOf returns the archive of each entry.
 func ArchivesOf(entries []Entry) []*archive.Archive {
 	archives := make([]*archive.Archive, len(entries))
 	for i, e := range entries {
@@ -94,6 +96,7 @@ func IsFile(name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// Exists is false for a dangling link.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -117,6 +120,7 @@ func ListDirectory(dir string, wanted func(name string) bool) ([]string, error) 
 	return paths, nil
 }
 
+// MatchesAny reports whether any of the globs matches an entry's name.
 func MatchesAny(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }

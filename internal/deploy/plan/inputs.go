@@ -47,10 +47,12 @@ func (b *Builder) ExpandInput(name string) []Entry {
 	return entries
 }
 
+// ExpandFlat is ExpandAll in one list.
 func (b *Builder) ExpandFlat(paths []string, style PathStyle) []Entry {
 	return slices.Concat(b.ExpandAll(paths, style)...)
 }
 
+// Expand opens what a path stands for. What it cannot open becomes a Problem.
 func (b *Builder) Expand(name string, style PathStyle) []Entry {
 	dir, pattern := glob.Split(name)
 	switch {
@@ -93,6 +95,7 @@ func (b *Builder) Matches(name string) []string {
 	return matches
 }
 
+// IsWildcardJar reports whether java takes a file for dir/*.
 func IsWildcardJar(name string) bool {
 	return strings.HasSuffix(name, ".jar") || strings.HasSuffix(name, ".JAR")
 }
@@ -117,6 +120,7 @@ func (b *Builder) expandWildcard(name, dir string, style PathStyle) []Entry {
 	return b.Unordered(b.OpenPaths(paths))
 }
 
+// OpenPaths opens plain paths in parallel.
 func (b *Builder) OpenPaths(paths []string) []Entry {
 	archives, errs := b.Opener.OpenAll(paths)
 	var entries []Entry
@@ -150,6 +154,7 @@ func (b *Builder) expandDirectory(a *archive.Archive) []Entry {
 	return []Entry{{Archive: a}} // resources only
 }
 
+// IsFolder reports whether an entry's name is that of a folder.
 func IsFolder(name string) bool { return strings.HasSuffix(name, "/") }
 
 // OpenNested opens archives inside another, or its folders of those names.
@@ -182,16 +187,13 @@ func (b *Builder) expandNested(name string) []Entry {
 			entries = append(entries, b.OpenNested(outer.Archive, inner)...)
 			continue
 		}
-		var jars []string
-		for e := range outer.Entries() {
-			if doublestar.MatchUnvalidated(inner, e.Name) && (IsWildcardJar(e.Name) || strings.Trim(base, "*") != "") {
-				jars = append(jars, e.Name)
-			}
-		}
-		if slices.Sort(jars); len(jars) == 0 {
+		jars := outer.Files(func(name string) bool {
+			return doublestar.MatchUnvalidated(inner, name) && (IsWildcardJar(name) || strings.Trim(base, "*") != "")
+		})
+		if len(jars) == 0 {
 			b.Fail(name, errors.New("no jar matches"))
 		}
-		matches := b.OpenNested(outer.Archive, slices.Compact(jars)...)
+		matches := b.OpenNested(outer.Archive, jars...)
 		if base == "*" && !glob.Has(folder) {
 			b.Unordered(matches)
 		}
