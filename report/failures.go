@@ -9,17 +9,11 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// worstFirst orders failures by how much they matter to a reader.
+// worstFirst orders failures by how much they matter, and equals by the length of their chains.
 func worstFirst(failures []model.Failure) []model.Failure {
-	urgency := func(f model.Failure) int {
-		if f.Reachable {
-			return 2*f.Severity.Rank() + 1
-		}
-		return 2 * f.Severity.Rank()
-	}
 	failures = slices.Clone(failures)
 	slices.SortStableFunc(failures, func(a, b model.Failure) int {
-		return cmp.Or(urgency(b)-urgency(a), len(a.Chain)-len(b.Chain))
+		return cmp.Or(model.CompareFailures(a, b), len(a.Chain)-len(b.Chain))
 	})
 	return failures
 }
