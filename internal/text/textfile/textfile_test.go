@@ -20,3 +20,15 @@ func TestEveryWayToSaveGivesTheSameText(t *testing.T) {
 		t.Error("a directory was read")
 	}
 }
+
+func TestXMLIsReadAsItDeclares(t *testing.T) {
+	declare := func(encoding string) string { return `<?xml version="1.0" encoding="` + encoding + `"?>` }
+	for encoding, data := range map[string]string{"ISO-8859-1": "\xe9", "UTF-8": "é", "UTF-16": "é"} {
+		if text, err := DecodeXML([]byte(declare(encoding) + data)); text != declare(encoding)+"é" || err != nil {
+			t.Errorf("%s: got %q, %v", encoding, text, err)
+		}
+	}
+	if _, err := DecodeXML([]byte(declare("runes") + "\xe9")); err == nil {
+		t.Error("an unknown encoding was read")
+	}
+}
