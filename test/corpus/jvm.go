@@ -27,9 +27,10 @@ type outcome struct {
 func (o outcome) outputFile() string { return filepath.Join(o.dir, "output.txt") }
 
 const (
-	longestRun = 10 * time.Minute
+	longestRun       = 10 * time.Minute
+	longestMutantRun = 2 * time.Minute
 	// A linkage failure in another thread may leave the main one waiting for ever.
-	afterLinkageFailure = 40 * time.Second
+	afterLinkageFailure = 20 * time.Second
 	// A server's threads outlive a main method that has thrown.
 	afterMainThrew = 2 * time.Second
 	mainThrew      = `Exception in thread "main"`
@@ -103,7 +104,11 @@ func (c *corpus) record(s subject, args []string, dir string) error {
 	command.Dir, command.Stdout, command.Stderr = work, output, output
 	// The user's settings, such as a proxy or a cloud's keys, stay out of the run.
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + work, "LANG=C.UTF-8", "AWS_EC2_METADATA_DISABLED=true"}
-	if err := supervise(command, o.outputFile()); err != nil {
+	limit := longestRun
+	if s.isMutant() {
+		limit = longestMutantRun
+	}
+	if err := supervise(command, o.outputFile(), limit); err != nil {
 		return err
 	}
 	printed, err := os.ReadFile(o.outputFile())
@@ -117,7 +122,7 @@ func (c *corpus) record(s subject, args []string, dir string) error {
 }
 
 // supervise runs the JVM until it ends, its main method has thrown, or it hangs.
-func supervise(command *exec.Cmd, outputFile string) error {
+func supervise(command *exec.Cmd, outputFile string, limit time.Duration) error {
 	if err := command.Start(); err != nil {
 		return err
 	}
@@ -138,7 +143,7 @@ func supervise(command *exec.Cmd, outputFile string) error {
 			lastOutput, printed = time.Now(), len(output)
 		}
 		silence := time.Since(lastOutput)
-		if time.Since(started) > longestRun || silence > afterMainThrew && bytes.Contains(output, []byte(mainThrew)) ||
+		if time.Since(started) > limit || silence > afterMainThrew && bytes.Contains(output, []byte(mainThrew)) ||
 			silence > afterLinkageFailure && linkageLine.Match(output) {
 			_ = command.Process.Kill() // it may just have ended
 		}

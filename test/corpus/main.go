@@ -21,7 +21,8 @@ var (
 	pattern = flag.String("run", "", "only the programs and mutants whose name matches this `regexp`")
 	only    = flag.String("only", "", "only one `measure`: working, broken or reach")
 	aside   = flag.Bool("aside", false, "also the programs that are kept aside, which nobody tunes to")
-	verbose = flag.Bool("v", false, "also print what is right, and the warnings")
+	verbose = flag.Bool("v", false, "also print what is right, the warnings, and the reach in each jar")
+	missed  = flag.Bool("missed", false, "list the executed methods that are not reached")
 	update  = flag.Bool("update", false, "measure nothing: resolve the changed class paths, choose mutants, and pin the files")
 )
 
@@ -92,6 +93,13 @@ func measure(c *corpus, working, broken, reach []subject) error {
 		if err := k.measureBroken(s, r.of(s), *verbose); err != nil {
 			return err
 		}
+	}
+	for _, s := range reach {
+		measured, err := c.measureReach(s, *verbose, *missed)
+		if err != nil {
+			return err
+		}
+		r.reach = append(r.reach, measured)
 	}
 	if err := r.print(os.Stdout); err != nil {
 		return err
