@@ -15,18 +15,17 @@ import (
 // apk is one entry of a dex path: an APK, a module of a bundle, a dex file or
 // whatever else was put there.
 type apk struct {
-	// name is how reports spell it.
-	name string
+	model.APK
 	// input is the file that the user named, and files has the APK's own entries.
 	input, files *archive.Archive
 	// manifest is nil if there is none, or if it cannot be read.
 	manifest *manifest
-	sources  []*model.Source
-	mapping  *r8map.Mapping
 	// note is an assumption that was made in reading it.
 	note string
-	// facts is filled in last, for the rules.
-	facts model.APK
+}
+
+func newAPK(input, files *archive.Archive, m *manifest, sources []*model.Source) *apk {
+	return &apk{APK: model.APK{Artifact: files.Artifact, Input: input.Artifact, Sources: sources}, input: input, files: files, manifest: m}
 }
 
 func (k *apk) split() string {
@@ -37,17 +36,7 @@ func (k *apk) split() string {
 }
 
 func (k *apk) hasClasses() bool {
-	return slices.ContainsFunc(k.sources, func(s *model.Source) bool { return len(s.Classes) > 0 })
-}
-
-// find returns the copy of a class that a loader of this APK alone would take.
-func (k *apk) find(class model.Name) (model.Copy, bool) {
-	for _, s := range k.sources {
-		if c, found := s.Find(class); found {
-			return c, true
-		}
-	}
-	return model.Copy{}, false
+	return slices.ContainsFunc(k.Sources, func(s *model.Source) bool { return len(s.Classes) > 0 })
 }
 
 // apksOf reads an input. A base comes before its splits, and those are in a device's order.
@@ -64,7 +53,7 @@ func (b *builder) apksOf(a *archive.Archive) []*apk {
 	case f == apkFormat:
 		apks = []*apk{b.readAPK(a, a)}
 	default:
-		apks = []*apk{{name: a.Name, input: a, files: a, sources: a.Dex()}}
+		apks = []*apk{newAPK(a, a, nil, a.Dex())}
 	}
 	slices.SortStableFunc(apks, bySplit)
 	for _, k := range apks {
@@ -86,13 +75,13 @@ func (b *builder) nameLibrary(k *apk) {
 		return
 	}
 	b.libraries[library] = true
-	for _, s := range k.sources {
+	for _, s := range k.Sources {
 		s.Library = library
 	}
 }
 
 func (b *builder) readAPK(a, input *archive.Archive) *apk {
-	return &apk{name: a.Name, input: input, files: a, manifest: b.readManifest(a, manifestName, androidxml.ParseBinary), sources: a.Dex()}
+	return newAPK(input, a, b.readManifest(a, manifestName, androidxml.ParseBinary), a.Dex())
 }
 
 func (b *builder) readManifest(a *archive.Archive, entry string, parse func([]byte) (*androidxml.Element, error)) *manifest {
@@ -119,9 +108,8 @@ func (b *builder) readBundle(a *archive.Archive) []*apk {
 	var modules []*apk
 	for _, entry := range a.Files(isModuleManifest) {
 		module, _, _ := strings.Cut(entry, "/")
-		files := a.Sub(module)
-		k := &apk{name: files.Name, input: a, files: files, mapping: names, sources: a.ModuleDex(module)}
-		k.manifest = cmp.Or(b.readManifest(a, entry, androidxml.ParseProto), &manifest{})
+		k := newAPK(a, a.Sub(module), nil, a.ModuleDex(module))
+		k.Mapping, k.manifest = names, cmp.Or(b.readManifest(a, entry, androidxml.ParseProto), &manifest{})
 		if module != baseModule {
 			k.manifest.moveToSplit(module)
 		}

@@ -33,7 +33,7 @@ func (b *builder) draftPackages(name string, inputs []*archive.Archive) {
 			case k.manifest != nil:
 				installable = append(installable, k)
 			case formatOf(k.files) == apkFormat:
-				b.draftLoose(k.name, []*apk{k})
+				b.draftLoose(k.Name, []*apk{k})
 			default:
 				loose = append(loose, k)
 			}
@@ -105,7 +105,7 @@ func (a app) closeness(split *apk) int {
 	if base.manifest.versionCode == split.manifest.versionCode {
 		closeness += 2
 	}
-	if filepath.Dir(base.name) == filepath.Dir(split.name) {
+	if filepath.Dir(base.Name) == filepath.Dir(split.Name) {
 		closeness++
 	}
 	return closeness
@@ -113,8 +113,8 @@ func (a app) closeness(split *apk) int {
 
 func (b *builder) draftLoose(name string, apks []*apk) {
 	identity := config.AppLoader
-	if name != config.AppLoader && len(apks[0].sources) > 0 {
-		identity = apks[0].sources[0].Library
+	if name != config.AppLoader && len(apks[0].Sources) > 0 {
+		identity = apks[0].Sources[0].Library
 	}
 	p := b.newPart(name, identity)
 	l := p.add(config.AppLoader, b.Config.Kinds["path"], nil)
@@ -141,7 +141,7 @@ func (b *builder) draftApp(a, test app, namedAfterTest bool) {
 	if test != nil {
 		inOrder = slices.Concat(test[:1], a[:1], test[1:], a[1:])
 		p.on[base].inFront = test.libraries()
-		p.Notef("%s tests %s, so its classes come first in the app's loader", test[0].name, a[0].name)
+		p.Notef("%s tests %s, so its classes come first in the app's loader", test[0].Name, a[0].Name)
 	}
 	loaders := map[string]*model.Loader{}
 	for _, k := range inOrder {
@@ -198,7 +198,7 @@ func (b *builder) splitLoader(p *part, a app, k *apk, base *model.Loader, loader
 }
 
 func (p *part) notInstallable(k *apk, l *model.Loader, d model.Defect) {
-	d.In, d.Sources, d.Uninstallable = k.files.Artifact, k.sources[:min(1, len(k.sources))], true
+	d.In, d.Sources, d.Uninstallable = k.Artifact, k.Sources[:min(1, len(k.Sources))], true
 	d.Loader = l
 	p.AddDefectOn(firstWithIsolatedSplits, math.MaxInt, d)
 }
@@ -207,14 +207,14 @@ func (p *part) notInstallable(k *apk, l *model.Loader, d model.Defect) {
 func (p *part) noteWhatIsAbsent(a app, base *model.Loader) {
 	switch m := a.manifest(); {
 	case m.split != "":
-		p.Notef("%s is a split of %s, whose base APK is not among the inputs, so missing classes are not reported", a[0].name, m.pkg)
+		p.Notef("%s is a split of %s, whose base APK is not among the inputs, so missing classes are not reported", a[0].Name, m.pkg)
 		p.optional = append(p.optional, anyClass)
 	case m.instruments != "":
-		p.Notef("%s tests %s, which is not among the inputs, so missing classes are not reported", a[0].name, m.instruments)
+		p.Notef("%s tests %s, which is not among the inputs, so missing classes are not reported", a[0].Name, m.instruments)
 		p.optional = append(p.optional, anyClass)
 		p.addTests(a[0], model.Patterns{m.pkg + ".", m.instruments + "."}, base)
 	case m.withoutCode && a[0].hasClasses():
-		p.AddDefect(model.Defect{Loader: base, Kind: model.DeclaresNoCode, In: a[0].files.Artifact, Sources: a[0].sources[:1]})
+		p.AddDefect(model.Defect{Loader: base, Kind: model.DeclaresNoCode, In: a[0].Artifact, Sources: a[0].Sources[:1]})
 	}
 	var absent []string
 	for _, c := range a.manifest().components {

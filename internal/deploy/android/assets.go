@@ -15,17 +15,17 @@ func (p *part) noteAssets() {
 		entries := k.files.Files(func(entry string) bool {
 			return strings.HasPrefix(entry, "assets/") && !p.loads(k.files.NameOf(entry)) && isCode(k.files, entry)
 		})
-		if len(entries) == 0 || len(k.sources) == 0 {
+		if len(entries) == 0 || len(k.Sources) == 0 {
 			continue
 		}
 		p.AddDefect(model.Defect{
-			Loader: p.loaderOf(k.sources[0]), Kind: model.CodeInAssets, In: k.files.Artifact, Sources: k.sources[:1], Entries: entries, Expected: k.files.NameOf(entries[0]), Found: k.input.Name,
+			Loader: p.loaderOf(k.Sources[0]), Kind: model.CodeInAssets, In: k.Artifact, Sources: k.Sources[:1], Entries: entries, Expected: k.files.NameOf(entries[0]), Found: k.input.Name,
 		})
 	}
 }
 
 func (p *part) loads(name string) bool {
-	return slices.ContainsFunc(p.apks, func(k *apk) bool { return k.name == name })
+	return slices.ContainsFunc(p.apks, func(k *apk) bool { return k.Name == name })
 }
 
 // isCode goes by the name where that is enough, since such files are often encrypted.

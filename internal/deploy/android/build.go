@@ -41,7 +41,7 @@ func (b *builder) placeBuildInput(p *part, l *model.Loader, a *archive.Archive) 
 	if m == nil {
 		return elements
 	}
-	library := &apk{name: a.Name, input: a, files: a, manifest: m, sources: sources}
+	library := newAPK(a, a, m, sources)
 	p.requireMinSDK(library)
 	// The app's build makes the R classes, and may take a component from a library that is not among the inputs.
 	p.optional = append(p.optional, m.pkg+".R;", m.pkg+".R$")

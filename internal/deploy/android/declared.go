@@ -52,7 +52,7 @@ func (b *builder) fillPath(p *part, l *model.Loader, table declared) []app {
 			elements = b.placeBuildInput(p, l, a)
 		} else {
 			for _, k := range b.apksOf(a) {
-				if k.mapping = cmp.Or(names, k.mapping); k.manifest != nil {
+				if k.Mapping = cmp.Or(names, k.Mapping); k.manifest != nil {
 					installable = append(installable, k)
 				}
 				elements = append(elements, p.place(k, k.ownPackages())...)

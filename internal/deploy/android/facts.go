@@ -8,16 +8,16 @@ import (
 // describeAPKs gives the rules what they need to know of the packaging.
 func (p *part) describeAPKs() (all []*model.APK) {
 	for _, k := range p.apks {
-		k.facts = model.APK{Artifact: k.files.Artifact, Input: k.input.Artifact, Sources: k.sources, Mapping: k.mapping, Split: k.split(), IsPatch: p.inPatch(k)}
+		k.Split, k.IsPatch = k.split(), p.inPatch(k)
 		if k.manifest != nil {
-			k.facts.Package, k.facts.IsTest = k.manifest.pkg, k.manifest.instruments != ""
+			k.Package, k.IsTest = k.manifest.pkg, k.manifest.instruments != ""
 		}
 		for _, base := range p.apks {
 			if k.input == base.input || p.buildsOn(k, base) {
-				k.facts.BuildsOn = append(k.facts.BuildsOn, &base.facts)
+				k.BuildsOn = append(k.BuildsOn, &base.APK)
 			}
 		}
-		all = append(all, &k.facts)
+		all = append(all, &k.APK)
 	}
 	return all
 }

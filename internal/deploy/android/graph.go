@@ -129,12 +129,12 @@ func (p *part) flagLoaderKinds() {
 func (p *part) flagDexCount() {
 	const mostDexFiles, lastLimitedLevel = model.MostDexFiles, 22
 	for _, k := range p.apks {
-		loaded := slices.DeleteFunc(slices.Clone(k.sources), func(s *model.Source) bool { return s.DexVersion == 0 })
+		loaded := slices.DeleteFunc(slices.Clone(k.Sources), func(s *model.Source) bool { return s.DexVersion == 0 })
 		if len(loaded) <= mostDexFiles {
 			continue
 		}
 		d := model.Defect{
-			Loader: p.loaderOf(loaded[0]), Kind: model.TooManyDexFiles, In: k.files.Artifact, Sources: loaded[mostDexFiles:][:1], Count: len(loaded), Level: lastLimitedLevel + 1,
+			Loader: p.loaderOf(loaded[0]), Kind: model.TooManyDexFiles, In: k.Artifact, Sources: loaded[mostDexFiles:][:1], Count: len(loaded), Level: lastLimitedLevel + 1,
 		}
 		for _, s := range loaded[mostDexFiles:] {
 			d.Classes = append(d.Classes, s.Classes...)

@@ -27,15 +27,15 @@ func (b *builder) assignMappings() error {
 		}
 		names := b.mappingFile(file)
 		for _, k := range apks {
-			k.mapping = names
+			k.Mapping = names
 		}
 	}
 	// Splits are shrunk together with their base, and tests and patches with their app's mapping applied.
 	for _, p := range b.parts {
 		for _, k := range p.apks {
 			for _, other := range p.apks {
-				if k.mapping == nil && p.buildsOn(k, other) {
-					k.mapping = other.mapping
+				if k.Mapping == nil && p.buildsOn(k, other) {
+					k.Mapping = other.Mapping
 				}
 			}
 		}
@@ -48,8 +48,8 @@ func (p *part) buildsOn(k, base *apk) bool {
 		(k.split() != "" && k.manifest.pkg == base.manifest.pkg || k.manifest.instruments == base.manifest.pkg) {
 		return true
 	}
-	return len(base.sources) > 0 && slices.ContainsFunc(p.patches, func(fix *patch) bool {
-		return slices.Contains(fix.apks, k) && !slices.Contains(fix.apks, base) && p.loaderOf(base.sources[0]) == fix.target
+	return len(base.Sources) > 0 && slices.ContainsFunc(p.patches, func(fix *patch) bool {
+		return slices.Contains(fix.apks, k) && !slices.Contains(fix.apks, base) && p.loaderOf(base.Sources[0]) == fix.target
 	})
 }
 
@@ -59,7 +59,7 @@ func (b *builder) mappedBy(input, file string) ([]*apk, error) {
 	var all, independent []string
 	for _, k := range b.apks {
 		all = append(all, k.input.Name)
-		isNamed := samePath(input, k.input.Name) || input == filepath.Base(k.input.Name) || input == k.name
+		isNamed := samePath(input, k.input.Name) || input == filepath.Base(k.input.Name) || input == k.Name
 		dependent := slices.ContainsFunc(b.parts, func(p *part) bool {
 			return slices.ContainsFunc(p.apks, func(base *apk) bool { return p.buildsOn(k, base) })
 		})

@@ -90,8 +90,8 @@ func (p *part) place(k *apk, own model.Patterns) []model.Element {
 		p.Notef("%s", k.note)
 	}
 	var elements []model.Element
-	for _, s := range k.sources {
-		p.holders[s.Name], s.APK = k, &k.facts
+	for _, s := range k.Sources {
+		p.holders[s.Name], s.APK = k, &k.APK
 		if k.split() == "" || len(s.Classes)+len(s.Defects) > 0 {
 			elements = append(elements, model.Element{Source: s, Own: true, OwnClasses: own})
 		}
@@ -101,7 +101,7 @@ func (p *part) place(k *apk, own model.Patterns) []model.Element {
 
 func (p *part) mappingOf(source string) *r8map.Mapping {
 	if k := p.holders[source]; k != nil {
-		return k.mapping
+		return k.Mapping
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ func (b *builder) addPatches(p *part, l *model.Loader, table declared, apps map[
 		for _, a := range b.open(path.Name) {
 			for _, k := range b.apksOf(a) {
 				// A patch is built with the app's mapping applied.
-				k.mapping = cmp.Or(k.mapping, b.mappingFile(table.Mapping))
+				k.Mapping = cmp.Or(k.Mapping, b.mappingFile(table.Mapping))
 				fix.apks, front = append(fix.apks, k), append(front, p.place(k, nil)...)
 			}
 		}
@@ -70,7 +70,7 @@ func loadedFirst(apps []app) map[model.Name]bool {
 	loaded := map[model.Name]bool{}
 	for _, a := range apps {
 		for pending := []model.Name{model.ClassName(a.manifest().application)}; len(pending) > 0; pending = pending[1:] {
-			c, found := a[0].find(pending[0])
+			c, found := a[0].Find(pending[0])
 			if !found || loaded[pending[0]] {
 				continue
 			}
@@ -128,7 +128,7 @@ func (p *part) reportLate(fix *patch) {
 	}
 	holder := fix.apks[slices.IndexFunc(fix.apks, func(k *apk) bool { return app{k}.defines(fix.late[0]) })]
 	p.AddDefect(model.Defect{
-		Loader: fix.loader, Kind: model.LatePatch, In: holder.files.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.sources[:1],
+		Loader: fix.loader, Kind: model.LatePatch, In: holder.Artifact, Count: len(fix.late), Classes: fix.late, Sources: holder.Sources[:1],
 	})
 }
 

@@ -9,8 +9,8 @@ import (
 
 func (p *part) addRoot(class model.Name, l *model.Loader, kind model.RootKind, namedBy string, k *apk, since int) {
 	r := model.Root{Class: class, Loader: l, Kind: kind, NamedBy: namedBy}
-	if k != nil && len(k.sources) > 0 {
-		r.Source = k.sources[0]
+	if k != nil && len(k.Sources) > 0 {
+		r.Source = k.Sources[0]
 	}
 	p.AddRoot(r, since)
 }
@@ -41,14 +41,14 @@ func (p *part) addComponents(a app, loaderOf func(split string) *model.Loader) {
 
 func (a app) defines(class model.Name) bool {
 	return slices.ContainsFunc(a, func(k *apk) bool {
-		_, found := k.find(class)
+		_, found := k.Find(class)
 		return found
 	})
 }
 
 // addTests makes roots of the test APK's own classes, which a runner finds by scanning.
 func (p *part) addTests(test *apk, own model.Patterns, l *model.Loader) {
-	for _, s := range test.sources {
+	for _, s := range test.Sources {
 		for _, class := range s.Classes {
 			if own.Match(class) && !isGenerated(class) && !strings.Contains(class.String(), "$") {
 				p.addRoot(class, l, model.ComponentRoot, "the test runner", test, 0)
@@ -66,7 +66,7 @@ func isGenerated(class model.Name) bool {
 
 // holdsCode reports whether the patterns name a class that someone wrote.
 func (k *apk) holdsCode(own model.Patterns) bool {
-	return slices.ContainsFunc(k.sources, func(s *model.Source) bool {
+	return slices.ContainsFunc(k.Sources, func(s *model.Source) bool {
 		return slices.ContainsFunc(s.Classes, func(class model.Name) bool { return own.Match(class) && !isGenerated(class) })
 	})
 }

@@ -49,7 +49,7 @@ func (b *builder) readSet(a *archive.Archive) []*apk {
 		if !slices.ContainsFunc(apks, k.isAlternativeTo) {
 			k.note, apks = note, append(apks, k)
 		} else if k.hasClasses() {
-			apks[0].note = fmt.Sprintf("%s holds alternatives for different devices; %s and its splits are checked", a.Name, path.Base(apks[0].name))
+			apks[0].note = fmt.Sprintf("%s holds alternatives for different devices; %s and its splits are checked", a.Name, path.Base(apks[0].Name))
 		}
 	}
 	return apks
