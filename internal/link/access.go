@@ -68,6 +68,19 @@ func (k *Linker) memberAccess(from, through, owner *class, m model.Member) strin
 	return why
 }
 
+// accessError names what is thrown for a member that from may not use.
+func (k *Linker) accessError(from, owner *class, m model.Member) string {
+	// Later releases put a class that its host disowns in a nest of its own.
+	const lastToRefuseNests = 14
+	isDisowned := func(c *class) bool {
+		return c.NestHost != 0 && k.nestHost(c) == c && k.class(c.space, c.NestHost).err == nil
+	}
+	if !k.art && k.release <= lastToRefuseNests && m.Access.Has(model.Private) && (isDisowned(from) || isDisowned(owner)) {
+		return incompatibleChange
+	}
+	return illegalAccess
+}
+
 func (k *Linker) nestmates(a, b *class) bool {
 	return !k.art && (a.NestHost != 0 || b.NestHost != 0) && k.nestHost(a) == k.nestHost(b)
 }

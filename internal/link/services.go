@@ -167,14 +167,18 @@ func (in *inspection) checkProvider(service, provider *class) *Fault {
 
 // checkConstructors loads what reflection does to find one: the parameter types of them all.
 func (in *inspection) checkConstructors(provider *class) *Fault {
-	const lastToLoadPrivateOnes = 8
+	const lastToLoadPrivateOnes, lastToWrap = 8, 23
+	throws := serviceConfiguration
+	if in.release > lastToWrap {
+		throws = noClassDefFound
+	}
 	for _, m := range provider.Methods {
 		if in.art || m.Name != constructor || !m.Access.Has(model.Public) && in.release > lastToLoadPrivateOnes {
 			continue
 		}
 		for _, name := range code.ParseDescriptor(m.Desc.String()).Classes() {
 			if c := in.class(provider.space, name); c.err != nil {
-				return in.report(c.err.kind, serviceConfiguration, c.err.culprit, "a constructor of the provider "+provider.title()+" needs "+in.graph.ClassTitle(name, provider.found.Source))
+				return in.report(c.err.kind, throws, c.err.culprit, "a constructor of the provider "+provider.title()+" needs "+in.graph.ClassTitle(name, provider.found.Source))
 			}
 		}
 	}

@@ -259,7 +259,7 @@ func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
 		return true
 	}
 	if why := in.memberAccess(in.from, t.class, t.owner, m); why != "" {
-		f := in.reportMember(t, t.owner, accessKind(in.from, t.owner), illegalAccess, "the member in %s "+why)
+		f := in.reportMember(t, t.owner, accessKind(in.from, t.owner), in.accessError(in.from, t.owner, m), "the member in %s "+why)
 		if in.from.NestHost != 0 {
 			f.Suspects = append(f.Suspects, in.from.NestHost)
 		}
