@@ -8,6 +8,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/analyzers"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
@@ -25,7 +26,7 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	var failed []model.Problem
 	for i, d := range s.Deployables {
 		s.progress(Linking, i, len(s.Deployables))
-		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
+		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{Evidence: s.evidenceOf,
 			Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
 		})
 		if ctx.Err() != nil {
@@ -37,6 +38,7 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 		findings = append(findings, found...)
 	}
 	r := s.Describe()
+	s.countPOMs(r)
 	r.Problems = append(r.Problems, failed...)
 	r.Complete = len(r.Problems) == 0
 	r.Findings = findings
@@ -47,6 +49,17 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 		s.baseline.Apply(r, s.rules.ran)
 	}
 	return r, nil
+}
+
+// evidenceOf reads nothing until it is asked.
+func (s *Scan) evidenceOf(g *model.Graph) *evidence.Evidence {
+	return evidence.New(g, s.repositories, s.buildInfo)
+}
+
+func (s *Scan) countPOMs(r *model.Report) {
+	for i, d := range s.Deployables {
+		r.Deployables[i].JarsWithPOM, r.Deployables[i].Jars = s.evidenceOf(d.Newest()).Counts()
+	}
 }
 
 // grade applies the config's bounds, and puts the most severe findings first.
@@ -134,7 +147,7 @@ func (s *Scan) WriteBaseline(path string, r *model.Report) error {
 		}
 	}
 	all.Stale = slices.DeleteFunc(slices.Clone(r.Stale), func(e model.StaleEntry) bool { return e.Kind == model.ByBaseline })
-	written, err := baseline.Write(path, &all, s.rules.ran)
+	written, err := baseline.Write(path, &all, s.options.BaselineNotes, s.rules.ran)
 	if err != nil {
 		return err
 	}

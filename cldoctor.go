@@ -27,6 +27,9 @@ type Options struct {
 	ClassPath, ModulePath []string
 	// BuildInfo is a file that a build plugin wrote.
 	BuildInfo string
+	// Repositories are Maven repositories or Gradle caches, which are only read.
+	// The default is CLDOCTOR_REPOSITORY, else the user's own; "none" reads none.
+	Repositories []string
 	// Config is a cldoctor.toml. The library looks for none by itself.
 	Config string
 
@@ -46,6 +49,8 @@ type Options struct {
 	Enable, Disable, Only []string
 	// Baseline is a file of accepted findings.
 	Baseline string
+	// BaselineNotes makes WriteBaseline accept notes too, for a gate that fails on them.
+	BaselineNotes bool
 
 	// LookupsOnly makes Open leave out the roots that only reading every class
 	// would find. It is for quick lookups, and not for a check.

@@ -9,6 +9,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/internal/deploy"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
+	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
@@ -25,8 +26,10 @@ type Scan struct {
 	rules     ruleSet
 	baseline  *baseline.File
 	buildInfo *buildfile.Info
-	opener    *archive.Opener
-	problems  []model.Problem
+	// repositories is nil if none is to be read.
+	repositories *evidence.Repositories
+	opener       *archive.Opener
+	problems     []model.Problem
 }
 
 // Open reads the inputs' tables of contents and builds their loader graphs. Its
@@ -76,6 +79,9 @@ func (s *Scan) readSettings() (err error) {
 		if s.baseline, err = baseline.Read(s.options.Baseline); err != nil {
 			return err
 		}
+	}
+	if s.repositories, err = evidence.OpenRepositories(s.options.Repositories); err != nil {
+		return err
 	}
 	if s.options.BuildInfo != "" {
 		s.buildInfo, err = buildfile.ReadInfo(s.options.BuildInfo)

@@ -29,8 +29,9 @@ var Conflicts = newAnalyzer("conflicts", "finds the contested classes", func(pas
 
 var causes = newAnalyzer("causes", "puts each failure down to its cause, and tries fixes", func(pass *analysis.Pass, in *input) []*diagnose.Case {
 	conflicts := pass.ResultOf[Conflicts].(*ConflictSet)
-	return diagnose.Diagnose(in.ctx, conflicts.graphs, conflicts.levels, diagnose.Settings{Jobs: in.Jobs, Runs: in.runs, Inert: in.InertResources})
-}, Conflicts)
+	settings := diagnose.Settings{Jobs: in.Jobs, Runs: in.runs, Inert: in.InertResources, Evidence: in.Evidence}
+	return diagnose.Diagnose(in.ctx, conflicts.graphs, conflicts.levels, pass.ResultOf[Reachability].(*Reach).levels, settings)
+}, Conflicts, Reachability)
 
 // LinkSet is the result of [Links]. Its methods take one of the deployable's graphs.
 type LinkSet struct {
@@ -38,12 +39,12 @@ type LinkSet struct {
 	surveys []*link.Survey
 }
 
-// Failures returns all that the runtime throws if execution gets there, harmless or not. They have no Severity.
+// Failures returns all that the runtime throws if execution gets there, harmless or not. They have no Severity and no Certainty.
 func (s *LinkSet) Failures(g *model.Graph) []model.Failure {
 	survey := s.surveys[slices.Index(s.graphs, g)]
 	failures := make([]model.Failure, len(survey.Faults))
 	for i, fault := range survey.Faults {
-		failures[i] = (&diagnose.Failure{Fault: fault, Outcome: survey.Outcome(fault)}).Report(g)
+		failures[i] = (&diagnose.Failure{Fault: fault}).Report(g)
 	}
 	return failures
 }

@@ -22,7 +22,7 @@ func TestARuleSeesTheAnalysesOnceForAllLevels(t *testing.T) {
 			}
 		}
 		for _, f := range pass.ResultOf[analyzers.Links].(*analyzers.LinkSet).Failures(pass.Graph) {
-			see(f.Throws, f.Member, f.Reachable)
+			see(f.Throws, f.Member)
 		}
 		reach := pass.ResultOf[analyzers.Reachability].(*analyzers.Reach)
 		for _, name := range []string{"open", "guarded", "idle"} {
@@ -40,7 +40,7 @@ func TestARuleSeesTheAnalysesOnceForAllLevels(t *testing.T) {
 		"main.jar": {app(cg.CallStatic("p.Sub", "open", "()V"), cg.Try("java.lang.LinkageError", call("guarded")), call("gone"))},
 	}, "", cldoctor.Options{Rules: []*analyzers.Rule{rule}, Only: []string{"mine"}, ToDex: true, AndroidAPI: "27-28"})
 	want := []string{
-		"27 shadowed-core-class [org/apache/http/HttpHost] true", "NoSuchMethodError gone()V true",
+		"27 shadowed-core-class [org/apache/http/HttpHost] true", "NoSuchMethodError gone()V",
 		"open()V a.jar false 2", "guarded()V a.jar true 2", "caller app.Main",
 	}
 	if !slices.Equal(seen, want) || len(report.Findings) != 1 || !slices.Equal(report.Findings[0].APILevels, []int{27, 28}) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -16,6 +17,8 @@ type Settings struct {
 	Resources []string
 	// InertResources are those that no code reads, so that a fix may remove them.
 	InertResources []string
+	// Evidence gives what the libraries of a graph declare. Without it, only the jars themselves are read.
+	Evidence func(*model.Graph) *evidence.Evidence
 }
 
 // Check runs the rules on a deployable and returns their findings, in the order
@@ -23,6 +26,9 @@ type Settings struct {
 func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Settings) ([]model.Finding, error) {
 	if settings.Jobs <= 0 {
 		settings.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if settings.Evidence == nil {
+		settings.Evidence = func(g *model.Graph) *evidence.Evidence { return evidence.New(g, nil, nil) }
 	}
 	byRule, failure := runRules(rules, &input{settings, ctx, d, rules})
 	if ctx.Err() != nil {

@@ -150,7 +150,7 @@ func (p *Pass) consequence(c *diagnose.Case) string {
 		return ", and " + f.NamedBy + " needs " + named.Class
 	case f.Kind == link.MissingMember && f.Cure != nil && c.Conflict != nil && c.Conflict.Role == diagnose.Copies:
 		return ", and " + named.From + " needs a " + memberNoun(f.Member) + " that only " + c.Conflict.Title(*f.Cure) + " has"
-	case f.Reachable && !f.Doubtful:
+	case f.Certainty == model.Always || f.Certainty == model.Conditional:
 		return ", so " + named.From + " throws " + f.Throws
 	}
 	return ", so " + named.From + " can throw " + f.Throws

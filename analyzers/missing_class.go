@@ -19,8 +19,8 @@ var missingClass = NewRule(model.RuleDoc{
 		"class. A missing provider throws `ServiceConfigurationError`.",
 	Example: "The application calls a library that is declared `provided`, and nothing provides it.",
 	Fix:     "Add the library to the loader of the caller, or to one that it can see.",
-	Limits: "A library that refers to a package which no input has is taken to have an optional dependency, and\n" +
-		"gets a note. So does a missing class that no root leads to.",
+	Limits: "All that a library was built to do without is one note, unless every run needs it. What it requires\n" +
+		"is known from its POM and its manifest.",
 }, findMissingClass, causes)
 
 func findMissingClass(p *Pass) []model.Finding {
@@ -38,8 +38,8 @@ func findMissingClass(p *Pass) []model.Finding {
 		if holder, hidden := c.Unseen(); hidden {
 			f.Notes = append(f.Notes, fmt.Sprintf("%s has it, but the loader %s cannot see the loader %s", holder, f.Loader, holder.Loader.Name))
 			text = fmt.Sprintf("put %s where the loader %s can see it", holder, f.Loader)
-		} else if c.Worst.Optional {
-			text = "nothing, if this is an optional dependency; else add the library that has " + c.Subject
+		} else if c.IsOptional() {
+			text = "nothing, unless you use a feature that needs " + prose.Some(c.Families(), 3)
 		}
 		if p.onAndroid() {
 			better, notes := p.adviseOnMissing(c.Worst)

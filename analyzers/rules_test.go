@@ -129,16 +129,21 @@ var ruleCases = []struct {
 	{rule: "missing-class", name: "own code needs it", jars: jars{"main.jar": {app(call("m"))}}, want: "error missing-class NoClassDefFoundError"},
 	{
 		rule: "missing-class", name: "an optional dependency",
-		jars: jars{"a.jar": {lib().Method(cg.Public|cg.Static, "m", "()V", cg.Construct("org.optional.Logger"))}, "main.jar": {app(call("m"))}},
+		jars: jars{"a.jar": {lib().Method(cg.Public|cg.Static, "m", "()V", cg.Sometimes(cg.Construct("org.optional.Logger")))}, "main.jar": {app(call("m"))}},
 		want: "note missing-class NoClassDefFoundError",
 	},
 	{
-		rule: "missing-class", name: "a library has tried it first", jars: probing(cg.Try("java.lang.NoClassDefFoundError", cg.Construct("p.Gone"))),
-		want: "note missing-class NoClassDefFoundError",
+		rule: "missing-class", name: "one that every run needs",
+		jars: jars{"a.jar": {lib().Method(cg.Public|cg.Static, "m", "()V", cg.Construct("org.optional.Logger"))}, "main.jar": {app(call("m"))}},
+		want: "error missing-class NoClassDefFoundError",
 	},
 	{
 		rule: "missing-class", name: "a library has asked for it first", jars: probing(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Gone"))),
-		want: "note missing-class NoClassDefFoundError",
+		want: "error missing-class NoClassDefFoundError",
+	},
+	{
+		rule: "missing-class", name: "a library has tried it first", jars: probing(cg.Try("java.lang.NoClassDefFoundError", cg.Construct("p.Gone"))),
+		want: "error missing-class NoClassDefFoundError",
 	},
 	{
 		rule: "missing-class", name: "a library has asked for another", jars: probing(cg.Try("java.lang.ClassNotFoundException", cg.ForName("p.Other"))),

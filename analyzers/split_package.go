@@ -40,7 +40,7 @@ func findSplitPackage(p *Pass) []model.Finding {
 		}
 	})
 	protected := p.mismatchFindings(diagnose.SplitPackage, func(c *diagnose.Case, f *model.Finding) {
-		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", referrer(c), c.Worst.Target.Title(), c.Worst.Reason)
+		f.Message = fmt.Sprintf("%s and %s cannot share a package, because %s", referrer(c), c.Worst.Target.Title(), c.Worst.Fault.Reason)
 		f.Fix = advice("take the whole package from one jar, or from jars of one release and one signer")
 	})
 	return slices.Concat(p.defectFindings("split-package"), owned, protected)

@@ -14,7 +14,7 @@ import (
 func TestAFixIsJudgedByWhatItLetsRun(t *testing.T) {
 	const static = cg.Public | cg.Static
 	broken := cg.CallStatic("q.Tool", "gone", "()V")
-	runTask := cg.Call(cg.Null(), cg.ViaInterface, "q.Task", "run", "()V")
+	runTask := cg.Call(cg.Opaque("q.Task"), cg.ViaInterface, "q.Task", "run", "()V")
 	tools := []cg.Entry{
 		cg.New("q.Tool").Method(static, "use", "()V", broken).Method(static, "relay", "()V", call("old")),
 		cg.NewInterface("q.Task").Method(cg.Public|cg.Abstract, "run", "()V"),

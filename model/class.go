@@ -18,17 +18,19 @@ type Access uint16
 
 // The flags that affect linking.
 const (
-	Public    Access = 0x0001
-	Private   Access = 0x0002
-	Protected Access = 0x0004
-	Static    Access = 0x0008
-	Final     Access = 0x0010
-	Varargs   Access = 0x0080
-	Native    Access = 0x0100
-	Interface Access = 0x0200
-	Abstract  Access = 0x0400
-	Synthetic Access = 0x1000
-	Enum      Access = 0x4000
+	Public     Access = 0x0001
+	Private    Access = 0x0002
+	Protected  Access = 0x0004
+	Static     Access = 0x0008
+	Final      Access = 0x0010
+	Volatile   Access = 0x0040
+	Varargs    Access = 0x0080
+	Native     Access = 0x0100
+	Interface  Access = 0x0200
+	Abstract   Access = 0x0400
+	Synthetic  Access = 0x1000
+	Annotation Access = 0x2000
+	Enum       Access = 0x4000
 )
 
 // Has reports whether any of the flags is set.

@@ -110,6 +110,23 @@ type ClassDiff struct {
 	OnlyHidden []string `json:"only_hidden"`
 }
 
+// Certainty says whether a run gets to a failure.
+type Certainty string
+
+// The certainties, from the highest.
+const (
+	// Always: every run from a root gets there.
+	Always Certainty = "always"
+	// Conditional: a live chain leads there, behind a branch that depends on input or options.
+	Conditional Certainty = "conditional"
+	// Possible: the chain needs a guess, or there is no root to start from.
+	Possible Certainty = "possible"
+	// Guarded: every chain is dead, or recovers from it.
+	Guarded Certainty = "guarded"
+	// Unreached: no chain is known.
+	Unreached Certainty = "unreached"
+)
+
 // Failure is something that the runtime throws.
 type Failure struct {
 	// Throws is the simple name of the throwable.
@@ -124,6 +141,12 @@ type Failure struct {
 	Chain     []string `json:"chain,omitempty"`
 
 	Severity Severity `json:"severity"`
+	// Because says what decides Certainty.
+	Certainty Certainty `json:"certainty,omitempty"`
+	Because   string    `json:"because,omitempty"`
+	// Differs says that the deployment is not what From was built for, and Evidence how that is known, or the opposite.
+	Differs  bool   `json:"differs,omitempty"`
+	Evidence string `json:"evidence,omitempty"`
 	// Method is the member of From that holds the reference, if one does.
 	Method string `json:"method,omitempty"`
 	// Source holds From.
@@ -146,7 +169,8 @@ func CompareFailures(a, b Failure) int {
 		}
 		return 1
 	}
-	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), first(a.Reachable, b.Reachable), first(a.Own, b.Own))
+	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), first(a.Reachable, b.Reachable),
+		first(a.Certainty == Always, b.Certainty == Always), first(a.Certainty == Conditional, b.Certainty == Conditional), first(a.Own, b.Own))
 }
 
 // Action is the kind of change that a Fix makes.

@@ -49,6 +49,8 @@ type Graph struct {
 	Opened []Name
 	// APKs has those on any path.
 	APKs []*APK
+	// Conventions say how frameworks run code.
+	Conventions Conventions
 	// Defects are faults of the arrangement as a whole.
 	Defects []Defect
 

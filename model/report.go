@@ -65,6 +65,9 @@ type DeployableInfo struct {
 	RootsComplete bool     `json:"roots_complete"`
 	// Classes counts the definitions in all sources, every copy included.
 	Classes int `json:"classes"`
+	// Jars counts those with classes, and JarsWithPOM those of them whose POM was at hand.
+	Jars        int `json:"jars,omitempty"`
+	JarsWithPOM int `json:"jars_with_pom,omitempty"`
 	// Loaders has each loader after those that it delegates to.
 	Loaders []LoaderInfo `json:"loaders"`
 	// Notes are the assumptions that were made.

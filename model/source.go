@@ -3,6 +3,8 @@ package model
 import (
 	"strings"
 	"sync"
+
+	"github.com/cldoctor/cldoctor/internal/flow"
 )
 
 // Source is one place that a loader searches: a jar, a class directory, a dex file.
@@ -46,6 +48,8 @@ type Content interface {
 	// Class returns the definition of Source.Classes[index], the same pointer
 	// every time. A *BadClassError means that the runtime would fail too.
 	Class(index int) (*Class, error)
+	// Details reads the class again, for its control flow; nil if that cannot be had. Its form may change.
+	Details(index int) *flow.Class
 	// Digest is equal for identical definitions, and empty where it is unknown.
 	Digest(index int) string
 	// Protection returns how the class's archive seals and signs it.

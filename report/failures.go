@@ -23,7 +23,7 @@ func (e *explainer) failureRows(f *model.Finding) []row {
 	failures := worstFirst(f.Failures)
 	all := e.caps.failures >= len(failures)
 	var rows []row
-	shown, last := 0, 0
+	shown, last, said := 0, 0, ""
 	for i, failure := range failures {
 		if !all && i > 0 && (shown == e.caps.failures || failure.Severity != model.Error) {
 			break
@@ -43,11 +43,25 @@ func (e *explainer) failureRows(f *model.Finding) []row {
 		if len(failure.Chain) > 2 && (i == 0 || all) {
 			rows = append(rows, row{label: "calls", text: e.chain(failure.Chain)})
 		}
+		if why := grounds(failure); why != said && (i == 0 || all) {
+			rows, said = append(rows, row{label: "why", text: why}), why
+		}
 	}
 	if shown > 0 {
 		rows[last].text += prose.More(len(failures) - shown)
 	}
 	return rows
+}
+
+// grounds says why a failure will happen, or why it was let off.
+func grounds(f model.Failure) string {
+	switch {
+	case f.Certainty == "":
+		return ""
+	case f.Certainty == model.Guarded || f.Evidence == "" || f.Certainty == model.Always && !f.Differs:
+		return string(f.Certainty) + ": " + f.Because
+	}
+	return string(f.Certainty) + ": " + f.Because + "; " + f.Evidence
 }
 
 // thrown returns the line that a person would search for.
@@ -76,6 +90,8 @@ func site(f model.Failure) string {
 	switch {
 	case f.Caught:
 		return "in " + at + ", where it is caught"
+	case f.Certainty == model.Guarded:
+		return "in " + at
 	case !f.Reachable:
 		return "in " + at + ", which no known entry point reaches"
 	case len(f.Chain) == 0 || prose.Frame(f.Chain[0]) == at:

@@ -96,6 +96,9 @@ func checkedText(d model.DeployableInfo) string {
 	if d.PlatformReason != "" {
 		text += " (" + d.PlatformReason + ")"
 	}
+	if d.Jars > 0 {
+		text += ", with a POM for " + prose.Number(d.JarsWithPOM) + " of " + prose.Count(d.Jars, "jar")
+	}
 	return text
 }
 

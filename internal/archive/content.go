@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cldoctor/cldoctor/internal/flow"
 	"github.com/cldoctor/cldoctor/internal/format/classfile"
 	"github.com/cldoctor/cldoctor/internal/format/inflate"
 	"github.com/cldoctor/cldoctor/internal/format/jarsign"
@@ -102,6 +103,16 @@ func (c *content) unreadable(e *zipdir.Entry, err error) error {
 		return &model.BadClassError{Throws: throws, Reason: fmt.Sprintf("%s cannot be read: %v", e.Name, err)}
 	}
 	return named(a.NameOf(e.Name), err)
+}
+
+// Details implements model.Content.
+func (c *content) Details(index int) *flow.Class {
+	data, err := c.archive.read(c.entry(index))
+	if err != nil {
+		_ = c.unreadable(c.entry(index), err)
+		return nil
+	}
+	return classfile.Details(data)
 }
 
 // Digest implements model.Content.

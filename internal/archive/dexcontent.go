@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cldoctor/cldoctor/internal/flow"
 	"github.com/cldoctor/cldoctor/internal/format/dex"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -70,6 +71,9 @@ func (c *dexContent) Class(index int) (*model.Class, error) {
 	parsed := c.batches[index/dexBatchSize]()[index%dexBatchSize]
 	return parsed.class, parsed.err
 }
+
+// Details implements model.Content.
+func (c *dexContent) Details(index int) *flow.Class { return c.file.Details(index) }
 
 // Digest implements model.Content.
 func (c *dexContent) Digest(index int) string { return c.file.Digest(index) }

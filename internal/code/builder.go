@@ -53,8 +53,6 @@ func Text(index uint32) Value { return Value{stringClass, fromText | origin(inde
 // parser reports each method's instructions, calls EndMethod for every method,
 // with code or without, and then EndClass. It is for one goroutine.
 type Builder struct {
-	// Caught is what the handlers around the current instruction catch.
-	Caught Caught
 	// Constant returns the string constant behind a Text value.
 	Constant func(index uint32) string
 
@@ -75,7 +73,6 @@ type Builder struct {
 func (b *Builder) EndMethod() {
 	b.ends = append(b.ends, uint32(len(b.uses)))
 	b.methodStart = b.earlierUses + uint32(len(b.uses))
-	b.Caught = 0
 }
 
 // EndClass returns the methods closed since the last call; nil if they use
@@ -94,7 +91,7 @@ func (b *Builder) EndClass() *Body {
 // Use records a use whose operands are unknown, such as a method handle's. A
 // member of an array counts as a Mention of its element class.
 func (b *Builder) Use(op Op, mode Mode, id RefID) {
-	use := Use{id, op, mode, b.Caught}
+	use := Use{id, op, mode}
 	state := &b.states[id]
 	if state.lastUse > b.methodStart && b.uses[state.lastUse-1-b.earlierUses] == use {
 		return
@@ -111,6 +108,22 @@ func (b *Builder) Use(op Op, mode Mode, id RefID) {
 func (b *Builder) UseClass(op Op, t symbol.Name) {
 	if class := Element(t); class != 0 && class != objectClass && class != stringClass {
 		b.Use(op, 0, b.Ref(Ref{Class: class}))
+	}
+}
+
+// UseLiteral records a class constant that an instruction loads.
+func (b *Builder) UseLiteral(t symbol.Name) {
+	if IsArray(t) || t == objectClass || t == stringClass {
+		b.UseClass(Mention, t)
+	} else {
+		b.Use(Mention, Literal, b.Ref(Ref{Class: t}))
+	}
+}
+
+// UseText records a string constant, if it may be the name of a class.
+func (b *Builder) UseText(text []byte) {
+	if LooksLikeClass(text) {
+		b.Use(Name, 0, b.Ref(Ref{Class: symbol.Class(string(text))}))
 	}
 }
 
@@ -161,7 +174,7 @@ func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Valu
 	}
 	result := Value{sig.Result.Type, fromRef | origin(id)}
 	if result.Type == classClass && (ref.Name == loadClass || ref.Name == forName && ref.Class == classClass) {
-		result.origin = fromRef | origin(b.reflect(args, ref.Name == forName))
+		result.origin = fromRef | origin(b.reflect(args))
 	} else if core && receiver.origin.isRef() {
 		result.origin = fromContainer | origin(receiver.origin.index())
 	}
@@ -181,18 +194,14 @@ func (b *Builder) receive(id RefID, receiver Value) Mode {
 }
 
 // reflect returns the class reference that a by-name lookup stands for.
-func (b *Builder) reflect(args []Value, isForName bool) RefID {
+func (b *Builder) reflect(args []Value) RefID {
 	if len(args) == 0 || args[0].origin.tag() != fromText {
 		return b.Ref(Ref{})
 	}
 	class := Element(symbol.Class(b.Constant(args[0].origin.index())))
 	id := b.Ref(Ref{Class: class})
-	switch {
-	case class == 0:
-	case isForName && len(args) == 1:
-		b.Use(ForName, ByCaller, id)
-	default:
-		b.Use(ForName, 0, id)
+	if class != 0 {
+		b.Use(Name, 0, id)
 	}
 	return id
 }
@@ -243,7 +252,7 @@ func (b *Builder) Return(v Value, declared symbol.Name) {
 func (b *Builder) Throw(v Value) { b.Assign(v, throwable) }
 
 func (b *Builder) flow(kind FlowKind, t symbol.Name, via RefID, param int) {
-	flow := Flow{via, t, uint32(len(b.ends)), kind, uint8(param), b.Caught}
+	flow := Flow{via, t, uint32(len(b.ends)), kind, uint8(param)}
 	if n := len(b.flows); n == 0 || b.flows[n-1] != flow {
 		b.flows = append(b.flows, flow)
 	}

@@ -38,7 +38,7 @@ const (
 	InstanceOf
 	Mention // a class constant or an array's element
 	Catch   // a handler's type
-	ForName // a constant name given to Class.forName or loadClass
+	Name    // a string constant that may be the name of the class
 	Lambda  // a lambda that implements the interface
 	Assign  // a value of Class is used where Name is declared
 	Receive // a value of Class receives a call through the interface Name
@@ -59,16 +59,15 @@ const (
 	OnInterface Mode = 1 << iota // the owner must be an interface
 	OnClass                      // the owner must be a class
 	ViaHandle                    // named by a method handle, not by an instruction
-	ByCaller                     // a ForName that uses the caller's own loader
+	Literal                      // a Mention that yields the Class
 	OnOwner                      // the receiver is of just the class that the Ref names, which is not the user's own
 )
 
 // Use is one way in which a method uses a Ref. Repeats within a method are dropped.
 type Use struct {
-	Ref    RefID
-	Op     Op
-	Mode   Mode
-	Caught Caught
+	Ref  RefID
+	Op   Op
+	Mode Mode
 }
 
 // FlowKind says how an object moves while its static type is hidden.
@@ -94,7 +93,6 @@ type Flow struct {
 	Method uint32
 	Kind   FlowKind
 	Param  uint8
-	Caught Caught
 }
 
 // Body is the code of one class.

@@ -10,11 +10,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
 	"github.com/cldoctor/cldoctor/internal/format/tomlline"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // Version is the newest format that Load reads.
@@ -36,11 +38,12 @@ type Config struct {
 	Loaders     []Loader     `toml:"loader"`
 	Deployables []Deployable `toml:"deployable"`
 	// Ignores includes those of the Deployables.
-	Ignores    []*Ignore             `toml:"ignore"`
-	Rules      map[string]Rule       `toml:"rules"`
-	Kinds      map[string]*Kind      `toml:"kinds"`
-	Containers map[string]*Container `toml:"containers"`
-	Lists      map[string]List       `toml:"lists"`
+	Ignores    []*Ignore                  `toml:"ignore"`
+	Rules      map[string]Rule            `toml:"rules"`
+	Kinds      map[string]*Kind           `toml:"kinds"`
+	Containers map[string]*Container      `toml:"containers"`
+	Lists      map[string]List            `toml:"lists"`
+	Frameworks map[string]model.Framework `toml:"frameworks"`
 }
 
 // List is a set of names that a rule or a layout needs.
@@ -77,6 +80,7 @@ func parse(defaults []byte, path, text string, ruleIDs []string) (*Config, error
 	f.checkRules(c, ruleIDs)
 	f.checkIgnores(c, ruleIDs)
 	f.mergeLists(c, &shipped)
+	f.mergeFrameworks(c, &shipped)
 	f.mergeKinds(c, &shipped)
 	f.mergeContainers(c, &shipped)
 	f.checkSettings(c, &c.Settings, nil)
@@ -94,6 +98,34 @@ func (c *Config) List(name string) []string { return c.Lists[name].Values }
 
 // Resources returns the globs of the resources of which only the first is read.
 func (c *Config) Resources() []string { return c.List("first-wins-resources") }
+
+// Conventions returns how frameworks run code.
+func (c *Config) Conventions() model.Conventions {
+	return model.Conventions{Settings: c.List("settings-resources"), Frameworks: c.Frameworks}
+}
+
+// mergeFrameworks lets a project's table replace the shipped one of its name.
+func (f *file) mergeFrameworks(c, shipped *Config) {
+	for name, framework := range c.Frameworks {
+		if len(framework.StartedBy) == 0 {
+			f.failf(at("frameworks", name), "a framework needs started-by")
+		}
+		shipped.Frameworks[name] = framework
+	}
+	c.Frameworks = shipped.Frameworks
+	for name, framework := range c.Frameworks {
+		var globs []string
+		for _, glob := range framework.RegisteringFiles {
+			if list, isList := strings.CutPrefix(glob, "@"); isList {
+				globs = append(globs, c.List(list)...)
+			} else {
+				globs = append(globs, glob)
+			}
+		}
+		framework.RegisteringFiles = globs
+		c.Frameworks[name] = framework
+	}
+}
 
 func (f *file) mergeLists(c, shipped *Config) {
 	for name, list := range c.Lists {

@@ -60,12 +60,3 @@ func TestBootDefects(t *testing.T) {
 	wantRoots(t, g, "startup p.Main")
 }
 
-func TestBootRoots(t *testing.T) {
-	t.Chdir(t.TempDir())
-	write(t, Nested("app.jar", bootEntries(Text("META-INF/spring.factories", "a.Key=p.Own\\"), Nested("BOOT-INF/lib/auto.jar",
-		Text("META-INF/spring.factories", "\ufeff# Listeners\r\na.Key=\\\r\n  l.One,\\\r\n  l.Two$Inner,\r\nb.Key=\r\n"),
-		Text("META-INF/spring/x.AutoConfiguration.imports", "# first\nl.Three \noptional:l.Four\n"),
-		Text("META-INF/spring/aot.factories", "a.Key=l.NoRoot")))...))
-	wantRoots(t, buildOne(t, inputs("app.jar")),
-		"entry p.Main", "optional p.Own", "optional l.One", "optional l.Two$Inner", "optional l.Three", "optional l.Four")
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -32,15 +33,23 @@ type Case struct {
 }
 
 // Diagnose returns the cases of the rules that run. Those of higher levels come first.
-func Diagnose(ctx context.Context, graphs []*model.Graph, contests []*Contests, settings Settings) []*Case {
-	distinct := slices.Compact(slices.Clone(contests))
-	causes := iter.Mapper[*Contests, []*Cause]{MaxGoroutines: settings.Jobs}.Map(distinct, func(cs **Contests) []*Cause {
-		return newDiagnosis(ctx, *cs, settings).causes()
+func Diagnose(ctx context.Context, graphs []*model.Graph, contests []*Contests, reached []*reach.Graph, settings Settings) []*Case {
+	type level struct {
+		*Contests
+		*reach.Graph
+	}
+	levels := make([]level, len(graphs))
+	for i := range levels {
+		levels[i] = level{contests[i], reached[i]}
+	}
+	distinct := slices.Compact(slices.Clone(levels))
+	causes := iter.Mapper[level, []*Cause]{MaxGoroutines: settings.Jobs}.Map(distinct, func(l *level) []*Cause {
+		return newDiagnosis(ctx, l.Contests, l.Graph, settings).causes()
 	})
 	var cases []*Case
 	byKey := map[string]*Case{}
 	for i, g := range slices.Backward(graphs) {
-		for _, cause := range causes[slices.Index(distinct, contests[i])] {
+		for _, cause := range causes[slices.Index(distinct, levels[i])] {
 			c := &Case{Cause: cause, AllClasses: cause.Classes, AllFailures: cause.Failures}
 			if level := g.Platform.Level(); g.Platform.Runtime() == model.ART {
 				key := cause.key()

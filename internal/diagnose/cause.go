@@ -88,6 +88,7 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 		}
 		byKey[k].Failures, byKey[k].Classes = append(byKey[k].Failures, f), append(byKey[k].Classes, f.Class)
 	}
+	causes = mergeOptional(causes)
 	for _, c := range causes {
 		d.conclude(c, "")
 		slices.SortFunc(c.Classes, symbol.Compare)
@@ -104,6 +105,28 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 	return causes
 }
 
+// IsOptional reports whether it is only about classes that a library was built to do without.
+func (c *Cause) IsOptional() bool {
+	return !slices.ContainsFunc(c.Failures, func(f *Failure) bool { return !f.IsOptional() || f.Severity != model.Note })
+}
+
+// mergeOptional leaves one note for all that a library does without. It has the subject of the first.
+func mergeOptional(causes []*Cause) []*Cause {
+	first := map[[3]string]*Cause{}
+	return slices.DeleteFunc(causes, func(c *Cause) bool {
+		if !c.IsOptional() {
+			return false
+		}
+		key := [3]string{c.Rule, c.Loader, Unit(c.Failures[0].Source)}
+		if kept := first[key]; kept != nil {
+			kept.Failures, kept.Classes = append(kept.Failures, c.Failures...), append(kept.Classes, c.Classes...)
+			return true
+		}
+		first[key] = c
+		return false
+	})
+}
+
 // Unseen returns a copy of the class that the worst failure misses, in a loader that the caller cannot see.
 func (c *Cause) Unseen() (Party, bool) {
 	g := c.level.graph
@@ -113,4 +136,12 @@ func (c *Cause) Unseen() (Party, bool) {
 		}
 	}
 	return Party{}, false
+}
+
+// Families returns the starts of its classes' packages.
+func (c *Cause) Families() (families []string) {
+	for _, class := range c.Classes {
+		families = append(families, family(class))
+	}
+	return slices.Compact(families)
 }

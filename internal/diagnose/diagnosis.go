@@ -6,7 +6,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -18,13 +20,17 @@ type Settings struct {
 	Runs func(rule string) bool
 	// Inert are the resources that no code reads.
 	Inert []string
+	// Evidence returns what the libraries of a graph declare.
+	Evidence func(*model.Graph) *evidence.Evidence
 }
 
 // diagnosis puts the failures of one level down to their causes.
 type diagnosis struct {
 	*Contests
 	Settings
-	ctx context.Context
+	ctx      context.Context
+	reach    *reach.Graph
+	evidence *evidence.Evidence
 
 	ofConflict map[*Conflict][]*Failure
 	// ofDefect has a key for each class that a defect names, and explained those whose defect is reported.
@@ -34,14 +40,13 @@ type diagnosis struct {
 	// known has every fault of any order, reported or not, and whether it is thrown.
 	known map[link.Identity]bool
 
-	// These are filled when first needed.
-	packages map[string]bool
-	poms     pomIndex
+	// poms is filled when first needed.
+	poms pomIndex
 }
 
-func newDiagnosis(ctx context.Context, cs *Contests, settings Settings) *diagnosis {
+func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, settings Settings) *diagnosis {
 	d := &diagnosis{
-		Contests: cs, Settings: settings, ctx: ctx,
+		Contests: cs, Settings: settings, ctx: ctx, reach: reached, evidence: settings.Evidence(cs.graph),
 		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{},
 	}
 	for _, found := range d.defects {
@@ -51,10 +56,10 @@ func newDiagnosis(ctx context.Context, cs *Contests, settings Settings) *diagnos
 			}
 		}
 	}
-	d.attribute(d.survey, nil)
+	d.attribute(d.reach, nil)
 	for _, source := range d.otherOrders() {
 		if ctx.Err() == nil {
-			d.attribute(d.survey.With(d.listingFirst(source)...), source)
+			d.attribute(d.reach.With(d.listingFirst(source)...), source)
 		}
 	}
 	return d
@@ -71,9 +76,10 @@ func (d *diagnosis) listingFirst(source *model.Source) (changes []model.Change) 
 }
 
 // isNews reports whether a fault is new, or newly thrown.
-func (d *diagnosis) isNews(f *link.Fault, outcome link.Outcome) bool {
+func (d *diagnosis) isNews(f *link.Fault, in *reach.Graph) bool {
 	wasThrown, known := d.known[f.Identity]
-	return !known || !wasThrown && thrown(outcome)
+	outcome, _ := in.Reached(f)
+	return !known || !wasThrown && outcome.IsThrown()
 }
 
 // otherOrders returns the sources that could win, and with another outcome, if listed earlier.
@@ -95,24 +101,24 @@ func (c *Conflict) contenders() []*model.Source {
 	return c.rivals
 }
 
-func thrown(o link.Outcome) bool { return o.Reachable && !o.Caught }
-
 // attribute files each fault that is new, or newly thrown, under its cause.
-func (d *diagnosis) attribute(survey *link.Survey, order *model.Source) {
+func (d *diagnosis) attribute(reached *reach.Graph, order *model.Source) {
+	survey := reached.Survey()
 	causes := causeFinder{d, survey, map[Party]*link.Supposition{}, false}
-	for _, fault := range survey.Faults {
-		outcome := survey.Outcome(fault)
-		if !d.isNews(fault, outcome) {
+	for _, fault := range reached.Faults {
+		if !d.isNews(fault, reached) {
 			continue
 		}
-		f := &Failure{Fault: fault, Outcome: outcome, Order: order}
+		f := &Failure{Fault: fault, Outcome: reached.Outcome(fault), Verdict: d.weigh(fault), Order: order, Managed: reached.IsManaged()}
 		_, known := d.known[f.Identity]
-		d.known[f.Identity] = thrown(f.Outcome)
+		d.known[f.Identity] = f.IsThrown()
 		_, ofDefect := d.ofDefect[f.Class]
-		f.Optional = f.Kind == link.MissingClass && !f.Own && !ofDefect && !d.hasPackage(f.Class) && !d.breaksRoot(f)
 		var cause *Conflict
-		if !f.Optional {
+		if !f.IsOptional() || len(d.byClass[f.Class]) > 0 {
 			cause = causes.find(f)
+		}
+		if f.Cure != nil {
+			f.Verdict = evidence.Verdict{Differs: true, Reason: "a hidden copy has what it needs"}
 		}
 		if cause == nil && !ofDefect && d.expected(f) {
 			continue

@@ -2,44 +2,94 @@ package diagnose
 
 import (
 	"regexp"
+	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // Failure is a fault with its consequence.
 type Failure struct {
 	*link.Fault
-	link.Outcome
+	reach.Outcome
+	evidence.Verdict
 	Severity model.Severity
 	// Cure is the hidden source that has what is needed, if one does.
 	Cure *Party
 	// Order is the source that must be listed first for it to fail; nil for the order at hand.
 	Order *model.Source
-	// Optional says that a library refers to a package which nothing has.
-	Optional bool
+	// Managed says that a framework or a container runs the code.
+	Managed bool
 	// Orphaned says that no root leads to it, and that its class has lost its outer class.
 	Orphaned bool
 }
 
 // standing is the part of its report that ranks it.
 func (f *Failure) standing() model.Failure {
-	return model.Failure{Severity: f.Severity, Reachable: f.Reachable, Caught: f.Caught, Own: f.Own}
+	return model.Failure{Severity: f.Severity, Reachable: f.Reachable, Caught: f.Caught, Certainty: f.Certainty, Own: f.Own}
 }
 
 // Report describes it with the names that its classes had before they were shrunk.
 func (f *Failure) Report(g *model.Graph) model.Failure {
 	r := f.standing()
-	r.Throws, r.Reason = f.Throws, f.Reason
+	r.Throws, r.Reason, r.Because = f.Throws, f.Fault.Reason, f.because(g)
+	r.Differs, r.Evidence = f.Differs, f.Verdict.Reason
 	r.From, r.Method = g.ClassTitle(f.From, f.Source), g.MemberTitle(f.From, f.Method, f.Source)
 	r.Class, r.Member = g.ClassTitle(f.Class, f.Source), g.MemberTitle(f.Class, f.Member, f.Source)
-	for _, m := range f.Chain() {
+	for _, m := range f.Chain {
 		r.Chain = append(r.Chain, m.Title(g))
 	}
 	if f.Source != nil {
 		r.Source = f.Source.Name
 	}
 	return r
+}
+
+// because says what decides its certainty.
+func (f *Failure) because(g *model.Graph) string {
+	var in string
+	if f.Decider.Owner() != nil {
+		method, _, _ := strings.Cut(f.Decider.Title(g), "(")
+		in = " in " + method
+	}
+	switch {
+	case f.Certainty == "":
+		return ""
+	case f.Certainty == model.Always:
+		return "every run gets there"
+	case f.Certainty == model.Conditional:
+		return "only a branch" + in + " stands in the way"
+	case f.Certainty == model.Unreached:
+		return "no known entry point leads there"
+	case f.Caught:
+		return "a handler" + in + " recovers from it"
+	case f.Certainty == model.Guarded:
+		return "the code" + in + " never goes there"
+	case !f.Reachable:
+		return "no entry point is known, so any code may run"
+	}
+	return "the chain needs a guess" + in + ", about a receiver or a class that is only named"
+}
+
+// IsOptional reports whether it is a missing class that the referrer was built to do without.
+func (f *Failure) IsOptional() bool { return f.Kind == link.MissingClass && !f.Differs }
+
+// weigh says whether the deployment is what the referrer was built for, as far as that does not depend on hidden copies.
+func (d *diagnosis) weigh(f *link.Fault) evidence.Verdict {
+	_, ofDefect := d.ofDefect[f.Class]
+	switch {
+	case ofDefect, f.Kind == link.Rejected:
+		return evidence.Verdict{Differs: true, Reason: "the class is there, and the runtime does not take it"}
+	case f.IsOfArrangement():
+		return evidence.Verdict{Differs: true, Reason: "it is a fault of how the code is put together"}
+	}
+	reference := evidence.Reference{From: f.From, Source: f.Source, Class: f.Class, Target: f.Target, OnPlatform: f.OnPlatform, MissingClass: f.Kind == link.MissingClass}
+	if f.NamedBy != "" {
+		reference.From = 0
+	}
+	return d.evidence.Judge(reference)
 }
 
 // anonymousSuffix starts the names that compilers make up: Outer$1, Outer$$ExternalSyntheticLambda0.
@@ -64,19 +114,13 @@ func (d *diagnosis) expected(f *Failure) bool {
 		return true
 	case f.Provided && (f.Target == nil || d.isProvided(f.Target)):
 		// What a container does within itself is not the user's to change.
-		return !thrown(f.Outcome) || f.Optional
+		return !f.IsThrown() || !f.Differs && f.Certainty != model.Always
 	case d.graph.Platform.Runtime() != model.ART:
 		return false
 	}
 	// The API is newer than the device, or than the tables.
 	_, ofPlatform := d.graph.Platform.Package(f.Class.Package())
 	return missing && ofPlatform && f.From != 0 || f.Kind == link.MissingMember && f.OnPlatform
-}
-
-// breaksRoot reports whether a root cannot be loaded for want of a supertype, which
-// is then not optional. An Android manifest lists components that may never start.
-func (d *diagnosis) breaksRoot(f *Failure) bool {
-	return f.Method.Name == 0 && f.From != 0 && thrown(f.Outcome) && d.graph.Platform.Runtime() != model.ART && len(f.Chain()) == 0
 }
 
 func (d *diagnosis) isProvided(source *model.Source) bool {
@@ -86,27 +130,4 @@ func (d *diagnosis) isProvided(source *model.Source) bool {
 		}
 	}
 	return false
-}
-
-// hasPackage reports whether the platform or any input has a class of the same package.
-func (d *diagnosis) hasPackage(class model.Name) bool {
-	_, ofPlatform := d.graph.Platform.Package(class.Package())
-	if d.packages == nil {
-		d.packages = d.shippedPackages()
-	}
-	return ofPlatform || d.packages[class.PackageText()]
-}
-
-func (d *diagnosis) shippedPackages() map[string]bool {
-	packages, previous := map[string]bool{}, "/"
-	for _, l := range d.graph.AllLoaders() {
-		for _, e := range l.Path {
-			for _, name := range e.Source.Classes {
-				if pkg := name.PackageText(); pkg != previous {
-					packages[pkg], previous = true, pkg
-				}
-			}
-		}
-	}
-	return packages
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -28,10 +29,10 @@ func (d *diagnosis) fix(c *Conflict) (fix *model.Fix, objections []string) {
 			continue
 		}
 		steps := withDependants(change)
-		changed := d.survey.With(steps...)
+		changed := d.reach.With(steps...)
 		if objection := d.objection(c, change, changed); objection != "" {
 			objections = append(objections, attempt(change)+" "+objection)
-		} else if doubt := d.losses(c, steps, changed); doubt == "" {
+		} else if doubt := d.losses(c, steps, changed.Survey()); doubt == "" {
 			return d.describe(c, change, ""), nil
 		} else if fix == nil {
 			fix = d.describe(c, change, doubt)
@@ -155,7 +156,7 @@ func prefixes(classes []model.Name) (patterns model.Patterns) {
 }
 
 // objection says what speaks against a change, in any order that is left.
-func (d *diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
+func (d *diagnosis) objection(c *Conflict, change model.Change, changed *reach.Graph) string {
 	objection := d.object(c, changed)
 	for _, source := range c.contenders() {
 		if objection == "" && source != change.Source && change.Kind != model.MovingFirst {
@@ -165,20 +166,20 @@ func (d *diagnosis) objection(c *Conflict, change model.Change, changed *link.Su
 	return objection
 }
 
-func (d *diagnosis) object(c *Conflict, changed *link.Survey) string {
+func (d *diagnosis) object(c *Conflict, changed *reach.Graph) string {
 	toCure := map[link.Identity]bool{}
 	for _, f := range d.ofConflict[c] {
 		toCure[f.Identity] = true
 	}
 	var added, left []*link.Fault
 	for _, fault := range changed.Faults {
-		switch outcome := changed.Outcome(fault); {
+		switch outcome, _ := changed.Reached(fault); {
 		case toCure[fault.Identity]:
 			left = append(left, fault)
-		case !d.isNews(fault, outcome):
-		case thrown(outcome):
+		case !d.isNews(fault, changed):
+		case outcome.IsThrown():
 			added = slices.Insert(added, 0, fault)
-		case !d.comesWithCopy(changed, fault, outcome):
+		case !d.comesWithCopy(changed.Survey(), fault, changed.Outcome(fault)):
 			added = append(added, fault)
 		}
 	}
@@ -194,13 +195,13 @@ func (d *diagnosis) object(c *Conflict, changed *link.Survey) string {
 }
 
 // comesWithCopy reports whether a fault is a harmless one of a copy that has just
-// come to win: caught, or a reference to a class that was missing before.
-func (d *diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome link.Outcome) bool {
+// come to win: guarded, or a reference to a class that was missing before.
+func (d *diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome reach.Outcome) bool {
 	if d.expected(&Failure{Fault: f, Outcome: outcome}) {
 		return true
 	}
 	isNewCopy := d.survey.Found(f.Loader, f.From).Source != changed.Found(f.Loader, f.From).Source
-	return isNewCopy && (outcome.Caught || f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found())
+	return isNewCopy && (outcome.Certainty == model.Guarded || f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found())
 }
 
 func (d *diagnosis) summarise(faults []*link.Fault) string {

@@ -30,14 +30,18 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 		switch {
 		case x.AtStartup:
 			return model.Error
-		case x.Caught, x.Optional, x.Orphaned:
+		case x.Certainty == model.Guarded, x.Orphaned:
 			return model.Note
-		case x.Reachable && (!x.Doubtful || x.Cure != nil):
+		case x.Certainty == model.Always:
+			return model.Error
+		case !x.Differs:
+			return model.Note
+		case x.Certainty == model.Conditional:
+			return model.Error
+		case x.Reachable && (x.Managed && !x.Rumoured || x.Cure != nil):
 			return model.Error
 		case !g.RootsComplete && (x.Cure != nil || x.Kind == link.Constraint):
 			return model.Error
-		case x.Kind == link.MissingClass && !x.Reachable:
-			return model.Note
 		}
 	case *Conflict:
 		switch {

@@ -108,7 +108,7 @@ func (w *flows) check(c cast) *Fault {
 			reason := fmt.Sprintf("%s hands over an instance of the copy in %s, which is cast to the one in %s",
 				w.class(o.from.space, o.from.name).title(), w.describe(other), w.describe(expected))
 			f = w.fault(c.from, int32(c.flow.Method), TwoIdentities, classCast, expected, reason)
-			f.caught, f.needs, f.Suspects = c.flow.Caught, []point{o.from}, []model.Name{expected.name}
+			f.needs, f.Suspects = []point{o.from}, []model.Name{expected.name}
 		}
 	}
 	if f != nil {

@@ -33,7 +33,7 @@ func (in *inspection) constrain(f *Fault, m model.Member, a, b *class) {
 	for _, c := range []*class{ours, theirs} {
 		// The JVM only objects once both are loaded. A container loads what it likes.
 		if !in.art && !c.provided() {
-			f.needs = append(f.needs, point{c.classKey, loaded})
+			f.needs = append(f.needs, point{c.classKey, Loaded})
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (in *inspection) checkOverrides() {
 			in.volatile = true
 			for _, name := range twins {
 				if ours := in.class(override.owner.space, name); differ(ours, in.class(s.space, name)) {
-					f := in.fault(c, linked, Constraint, linkageError, ours, "")
+					f := in.fault(c, Linked, Constraint, linkageError, ours, "")
 					in.constrain(f, m, override.owner, s)
 					in.faults = append(in.faults, f)
 				}

@@ -29,10 +29,18 @@ func (s *Supposition) Cures(f *Fault) bool {
 	if f.Kind == Unimplemented {
 		return s.implements(from, f)
 	}
+	if f.byName {
+		return s.class(from.space, f.Class).err == nil
+	}
 	v, known := s.verdicts[from.classKey]
 	if !known && !from.onPlatform() {
 		v = s.inspect(from, s.facts)
 		s.verdicts[from.classKey] = v
+	}
+	if f.service != 0 && from.err == nil && !from.onPlatform() {
+		if at, service := from.method(selectorOf(f.Method)), s.class(from.space, f.service); at >= 0 && service.err == nil {
+			_, v.faults = s.providers(service, member{from, at}, s.facts)
+		}
 	}
 	return !slices.ContainsFunc(v.faults, func(other *Fault) bool {
 		return other.Class == f.Class && other.Member == f.Member && other.Method == f.Method

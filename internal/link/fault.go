@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -80,15 +79,19 @@ type Fault struct {
 	OnPlatform bool
 	// Suspects are the classes of which another copy might not fail.
 	Suspects []model.Name
+	// Expected is the type that a value of Class is used as, if that is the fault.
+	Expected model.Name
 	// Doubtful says that it depends on something that cannot be known.
 	Doubtful bool
 	// AtStartup says that the deployable cannot start.
 	AtStartup bool
 
 	// It is thrown at site if that and all of needs are reached.
-	site   point
-	needs  []point
-	caught code.Caught
+	site  point
+	needs []point
+	// service is set for what ServiceLoader finds, and byName for what other reflection does.
+	service model.Name
+	byName  bool
 }
 
 // point is a method, or a stage in the life of a class.
@@ -99,11 +102,8 @@ type point struct {
 
 // The stages, in place of a method's position.
 const (
-	loaded int32 = -1 - iota
-	linked
-	initialised
-	instantiated
-	stages = 4
+	Loaded int32 = -1 - iota
+	Linked
 )
 
 // fault starts a Fault of from, in one of its methods or at one of its stages.
@@ -132,9 +132,6 @@ func (f *Fault) suspect(c *class) {
 	}
 }
 
-// throwable returns the bit of a handler that catches the fault.
-func (f *Fault) throwable() code.Caught { return cmp.Or(code.Throwable(f.Throws), code.Linkage) }
-
 // Compare is a total order that does not depend on how the work was shared out.
 func (a Identity) Compare(b Identity) int {
 	switch {
@@ -155,7 +152,7 @@ func compareMembers(a, b model.Member) int {
 	return symbol.Compare(a.Desc, b.Desc)
 }
 
-// distinct merges the faults of one method that differ only in their handlers.
+// distinct merges the faults of one method that have one Identity.
 func distinct(faults []*Fault) []*Fault {
 	if len(faults) < 2 {
 		return faults
@@ -167,12 +164,16 @@ func distinct(faults []*Fault) []*Fault {
 			first[f.Identity] = f
 			return false
 		}
-		caught, doubtful := kept.caught&f.caught, kept.Doubtful && f.Doubtful
-		if f.site.at == linked {
+		if f.site.at == Linked {
 			*kept = *f // the verifier comes first, and no handler of the method helps
-		} else if kept.site.at != linked {
-			kept.caught, kept.Doubtful = caught, doubtful
+		} else if kept.site.at != Linked {
+			kept.Doubtful = kept.Doubtful && f.Doubtful
 		}
 		return true
 	})
+}
+
+// IsOfArrangement reports whether loaders, signatures or service files are at fault, whatever was compiled against what.
+func (f *Fault) IsOfArrangement() bool {
+	return f.Kind >= SplitAccess || f.service != 0 && f.Kind != MissingClass || f.From == 0
 }

@@ -1,5 +1,4 @@
-// Package link loads, links and verifies classes as the runtime would, and finds
-// which of the failures a program can reach.
+// Package link loads, links and verifies classes as the runtime would.
 //
 // A Linker answers on demand and remembers. A Survey holds every failure of one
 // graph; a Survey of a changed graph reuses all that the change cannot affect.
@@ -46,20 +45,20 @@ func New(g *model.Graph) *Linker {
 	return k
 }
 
-// Loaded is what comes of loading a class, supertypes included.
-type Loaded struct {
+// Loading is what comes of loading a class, supertypes included.
+type Loading struct {
 	model.Resolution
 	// Throws is the simple name of the throwable; empty if the class loads.
 	Throws, Reason string
 }
 
 // Load asks a loader for a class, as Class.forName does without initialising it.
-func (k *Linker) Load(l *model.Loader, name model.Name) Loaded {
+func (k *Linker) Load(l *model.Loader, name model.Name) Loading {
 	c := k.class(k.ids[l.Name], name)
 	if c.err == nil {
-		return Loaded{Resolution: c.found}
+		return Loading{Resolution: c.found}
 	}
-	return Loaded{c.found, c.err.throws, c.err.reason}
+	return Loading{c.found, c.err.throws, c.err.reason}
 }
 
 func (k *Linker) loaderName(id spaceID) string {

@@ -61,20 +61,20 @@ func collectShares(l *model.Loader, positions map[string]int, packages []sharedP
 	}
 }
 
-// protectionFaults reports each pair of sources that cannot both define classes of a package.
-func (s *Survey) protectionFaults() (faults []*Fault) {
+// ProtectionFaults reports each pair of sources that cannot both define classes of a package.
+func (s *Survey) ProtectionFaults(isLoaded func(*Class) bool) (faults []*Fault) {
 	for _, p := range s.facts.protected() {
 		var defined []*class
 		for _, share := range p.shares {
-			if c := s.representative(p.space, share); c != nil {
+			if c := s.representative(p.space, share, isLoaded); c != nil {
 				defined = append(defined, c)
 			}
 		}
 		for i, second := range defined {
 			for _, first := range defined[:i] {
 				if why := clash(first, second); why != "" {
-					f := s.linker.fault(second, loaded, SplitProtection, securityException, first, why)
-					f.needs, f.Suspects = []point{{first.classKey, loaded}}, []model.Name{first.name, second.name}
+					f := s.linker.fault(second, Loaded, SplitProtection, securityException, first, why)
+					f.needs, f.Suspects = []point{{first.classKey, Loaded}}, []model.Name{first.name, second.name}
 					faults = append(faults, f)
 				}
 			}
@@ -84,10 +84,10 @@ func (s *Survey) protectionFaults() (faults []*Fault) {
 }
 
 // representative returns a class that the share really defines, if possible one that is reached.
-func (s *Survey) representative(id spaceID, share share) (chosen *class) {
+func (s *Survey) representative(id spaceID, share share, isLoaded func(*class) bool) (chosen *class) {
 	for _, name := range share.classes {
 		if c := s.linker.class(id, name); c.err == nil && c.space == id && c.found.Source == share.source {
-			if s.reach.step(point{c.classKey, loaded}) != nil {
+			if isLoaded(c) {
 				return c
 			}
 			if chosen == nil {

@@ -121,12 +121,12 @@ func (k *Linker) unselectable(receiver *class, resolved member, s selection) *Fa
 		reason = fmt.Sprintf("%s implements this method with that of %s in %s, which is not public", receiver.title(), m.owner.title(), m.owner.where())
 		m = resolved
 	}
-	f := k.fault(receiver, instantiated, Unimplemented, s.throws, m.owner, reason)
+	f := k.fault(receiver, Loaded, Unimplemented, s.throws, m.owner, reason)
 	f.Member = bare(m.method())
 	if s.throws == illegalAccess && !s.owner.onPlatform() && s.owner.found.Source != receiver.found.Source {
 		f.Target, f.OnPlatform = s.owner.found.Source, false
 	}
 	f.suspect(receiver)
-	f.site = point{} // until the walk finds a call
+	f.site = point{} // it is thrown at a call
 	return f
 }

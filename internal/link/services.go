@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,12 +10,6 @@ import (
 	"github.com/cldoctor/cldoctor/internal/format/servicefile"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
-)
-
-var (
-	serviceLoader = symbol.Of("java/util/ServiceLoader")
-	loadMethod    = symbol.Of("load")
-	listsMethods  = []model.Name{symbol.Of("getDeclaredMethods"), symbol.Of("getMethods")}
 )
 
 // serviceFile lists the providers of one service in one source.
@@ -69,76 +64,50 @@ func (k *Linker) filesFor(service model.Name, facts *facts) []serviceFile {
 	})
 }
 
-// servicesLoaded returns the services that a use loads: the class constants of
-// its method that have a service file.
-func (s *scope) servicesLoaded(uses []code.Use, use code.Use, facts *facts) (services []*class) {
-	if ref := s.refs[use.Ref]; ref.Class != serviceLoader || ref.Name != loadMethod {
-		return nil
-	}
-	for _, other := range uses {
-		if other.Op == code.Mention && len(facts.services()[s.refs[other.Ref].Class]) > 0 {
-			if service := s.resolve(other.Ref).class; service.err == nil {
-				services = append(services, service)
-			}
-		}
-	}
-	return services
+// Services returns, sorted, those that have a file.
+func (s *Survey) Services() []model.Name {
+	return slices.SortedFunc(maps.Keys(s.facts.services()), symbol.Compare)
 }
 
-// checkIndirectLoads checks the classes that a call to the platform loads. It
-// reports whether the call is not one of those.
-func (in *inspection) checkIndirectLoads(uses []code.Use, i int) bool {
-	switch ref := in.refs[in.use.Ref]; {
-	case ref.Class == serviceLoader:
-		in.volatile = true
-		for _, service := range in.servicesLoaded(uses, in.use, in.facts) {
-			in.checkProviders(service)
-		}
-	case ref.Class == classClass && slices.Contains(listsMethods, ref.Name):
-		if i > 0 && uses[i-1].Op == code.Mention {
-			in.volatile = true
-			in.checkDescriptors(in.resolve(uses[i-1].Ref).class, ref.Name == listsMethods[0])
-		}
-	default:
-		return true
-	}
-	return false
+// HasProviders reports whether a service has a file.
+func (s *Survey) HasProviders(service model.Name) bool { return len(s.facts.services()[service]) > 0 }
+
+// Providers returns the classes that ServiceLoader comes to for a method, if one is known, and the faults
+// that it meets. It takes that method's loader for the context class loader, but returns what others see too.
+func (s *Survey) Providers(service *Class, user Member) (providers []*Class, faults []*Fault) {
+	return s.linker.providers(service, user, s.facts)
 }
 
-func (in *inspection) checkDescriptors(c *class, privateToo bool) {
-	if c.err != nil || c.onPlatform() {
-		return
-	}
-	for _, m := range c.Methods {
-		if m.Name == constructor || !privateToo && !m.Access.Has(model.Public) {
-			continue
+func (k *Linker) providers(service *class, user member, facts *facts) (providers []*class, faults []*Fault) {
+	in := inspection{scope: scope{Linker: k, from: user.owner}, at: user.at}
+	for _, file := range k.filesFor(service.name, facts) {
+		source, space := file.element.Source, file.space
+		visible := user.owner != nil && k.spaces[user.owner.space].loader.Sees(k.spaces[space].loader)
+		if visible {
+			space = user.owner.space
 		}
-		for _, name := range code.ParseDescriptor(m.Desc.String()).Classes() {
-			if f, _ := in.loads(in.class(c.space, name)); f != nil {
-				f.Reason = "reflection on " + c.title() + " loads every type in its methods' descriptors"
-			}
-		}
-	}
-}
-
-// checkProviders takes the caller's loader for the context class loader.
-func (in *inspection) checkProviders(service *class) {
-	caller := in.spaces[in.from.space].loader
-	for _, file := range in.filesFor(service.name, in.facts) {
-		if !caller.Sees(in.spaces[file.space].loader) {
-			continue
-		}
-		if source := file.element.Source; file.flaw != "" {
+		if visible && file.flaw != "" {
 			f := in.report(MalformedServiceFile, serviceConfiguration, service, fmt.Sprintf("in %s%s of %s, %s", servicefile.Folder, service.name.Binary(), source.Title(), file.flaw))
 			f.Target, f.OnPlatform, f.Suspects = source, false, nil
 			continue
 		}
 		for _, name := range file.providers {
-			if f := in.checkProvider(service, in.class(in.from.space, name)); f != nil {
-				f.Reason += "; " + file.element.Source.Title() + " lists it in " + servicefile.Folder + service.name.Binary()
+			provider := k.class(space, name)
+			if provider.err == nil && provider.isA(service) || provider.err != nil && (visible || user.owner == nil) {
+				providers = append(providers, provider)
+			}
+			if !visible {
+				continue
+			}
+			if f := in.checkProvider(service, provider); f != nil {
+				f.Reason += "; " + source.Title() + " lists it in " + servicefile.Folder + service.name.Binary()
 			}
 		}
 	}
+	for _, f := range in.faults {
+		f.service = service.name
+	}
+	return providers, in.faults
 }
 
 func (in *inspection) checkProvider(service, provider *class) *Fault {
@@ -185,8 +154,8 @@ func (in *inspection) checkConstructors(provider *class) *Fault {
 	return nil
 }
 
-// missingProviders covers the services that no code is seen to load.
-func (s *Survey) missingProviders(known []*Fault) (faults []*Fault) {
+// MissingProviders covers the services that no code is seen to load.
+func (s *Survey) MissingProviders(known []*Fault) (faults []*Fault) {
 	k := s.linker
 	var reported symbol.Set
 	for _, f := range known {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
@@ -103,12 +104,16 @@ func open(t *testing.T, options cldoctor.Options) *model.Deployable {
 	return scan.Deployables[0]
 }
 
-func requireSame(t *testing.T, what string, got, want *link.Survey) {
+func follow(t *testing.T, levels ...*model.Graph) []*reach.Graph {
+	return reach.NewLevels(t.Context(), levels, link.NewSurveys(t.Context(), levels, 1))
+}
+
+func requireSame(t *testing.T, what string, got, want *reach.Graph) {
 	t.Helper()
-	lines := func(s *link.Survey) (lines []string) {
+	lines := func(s *reach.Graph) (lines []string) {
 		for _, f := range s.Faults {
 			o := s.Outcome(f)
-			lines = append(lines, fmt.Sprintln(f.Throws, f.Loader, f.From, f.Method, f.Class, f.Member, f.Kind, f.Doubtful, o.Reachable, o.Caught))
+			lines = append(lines, fmt.Sprintln(f.Throws, f.Loader, f.From, f.Method, f.Class, f.Member, f.Kind, f.Doubtful, o.Reachable, o.Caught, o.Certainty))
 		}
 		return lines
 	}
@@ -146,7 +151,7 @@ func (l layout) open(t *testing.T) *model.Graph {
 // requireTrialsHold changes the model and the inputs alike, in two steps at once and one after the other.
 func (l layout) requireTrialsHold(t *testing.T, random *rand.Rand, trials int) {
 	g := l.open(t)
-	survey := link.NewSurvey(t.Context(), g, 1)
+	survey := follow(t, g)[0]
 	for range trials {
 		changed, stepwise := l, survey
 		var changes []model.Change
@@ -167,7 +172,7 @@ func (l layout) requireTrialsHold(t *testing.T, random *rand.Rand, trials int) {
 			}
 			changes, stepwise = append(changes, change), stepwise.With(change)
 		}
-		fresh := link.NewSurvey(t.Context(), changed.open(t), 1)
+		fresh := follow(t, changed.open(t))[0]
 		requireSame(t, fmt.Sprintf("%+v", changed), survey.With(changes...), fresh)
 		requireSame(t, fmt.Sprintf("%+v, step by step", changed), stepwise, fresh)
 	}
@@ -212,9 +217,9 @@ func requireLevelsHold(t *testing.T, options cldoctor.Options, lowest, highest i
 	}
 	options.AndroidAPI = fmt.Sprintf("%d-%d", lowest, highest)
 	whole, union := verdicts(map[string]int{}), map[string]int{}
-	for i, survey := range link.NewSurveys(t.Context(), open(t, options).Graphs, 1) {
+	for i, survey := range follow(t, open(t, options).Graphs...) {
 		options.AndroidAPI = fmt.Sprint(lowest + i)
-		requireSame(t, "level "+options.AndroidAPI, survey, link.NewSurvey(t.Context(), open(t, options).Newest(), 1))
+		requireSame(t, "level "+options.AndroidAPI, survey, follow(t, open(t, options).Newest())[0])
 		verdicts(union)
 	}
 	for _, keys := range []map[string]int{whole, union} {

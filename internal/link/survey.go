@@ -12,14 +12,13 @@ import (
 
 // Survey is all that fails in one graph, with one order of its jars.
 type Survey struct {
-	// Faults are sorted by Identity.
+	// Faults are those that linking shows, sorted by Identity. Package reach finds the others.
 	Faults []*Fault
 
 	linker *Linker
 	facts  *facts
 	// verdicts are by loader. Surveys share those that a change has spared.
 	verdicts []verdicts
-	reach    *reach
 	flows    *flowGraph
 }
 
@@ -27,8 +26,6 @@ type Survey struct {
 type verdicts map[model.Name]verdict
 
 func (vs verdicts) keep(name model.Name, v verdict) {
-	// A constraint may never be violated, so the walk goes on.
-	v.unverifiable = slices.ContainsFunc(v.faults, func(f *Fault) bool { return f.site.at == linked && f.Kind != Constraint })
 	if v.volatile || len(v.faults) > 0 {
 		vs[name] = v
 	}
@@ -65,7 +62,7 @@ func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 		maps.Copy(s.verdicts[batches[i].space], found)
 	}
 	s.flows = s.followFlows(nil)
-	s.finish(s.walk())
+	s.finish()
 	return s
 }
 
@@ -80,24 +77,21 @@ func (s *Survey) inspectBatch(b *batch) verdicts {
 	return found
 }
 
-func (s *Survey) isUnverifiable(key classKey) bool {
-	return s.verdicts[key.space][key.name].unverifiable
-}
-
 // finish gathers the faults.
-func (s *Survey) finish(walked *reach) {
-	s.reach = walked
+func (s *Survey) finish() {
 	var faults []*Fault
 	for _, verdicts := range s.verdicts {
 		for _, v := range verdicts {
 			faults = append(faults, v.faults...)
 		}
 	}
-	faults = s.dropUncalled(faults)
-	// The walk's faults come first, since they know their call.
-	faults = slices.Concat(s.reach.faults, faults, s.missingProviders(faults), s.flows.faults(), s.protectionFaults())
+	s.Faults = Sorted(slices.Concat(s.dropUncalled(faults), s.flows.faults()))
+}
+
+// Sorted orders faults in place, and keeps the first of each Identity.
+func Sorted(faults []*Fault) []*Fault {
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return a.Compare(b.Identity) })
-	s.Faults = slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
+	return slices.CompactFunc(faults, func(a, b *Fault) bool { return a.Identity == b.Identity })
 }
 
 // Found returns where a loader finds a class in this survey's order of jars.

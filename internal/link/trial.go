@@ -68,7 +68,7 @@ func (k *Linker) isStale(key classKey) bool {
 	return key.space >= 0 && k.dirty.Has(key.name) && !k.spaces[key.space].spared
 }
 
-// revise inspects again the classes whose faults may differ in k, and walks again if the walk may differ.
+// revise inspects again the classes whose faults may differ in k.
 func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
 	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts)}
 	inspected := map[classKey]bool{}
@@ -86,8 +86,6 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
 		}
 	}
 	s.facts.eachUser(k, func(h holder) { inspected[classKey{h.space, h.class.Name}] = true })
-	walkDiffers := k.dirty.Meets(&s.reach.touched) || !slices.Equal(k.graph.Roots, s.linker.graph.Roots) ||
-		!k.graph.RootsComplete && k.dirty.Meets(s.facts.ownNames())
 	r := k.resolver()
 	defer r.forget()
 	for key := range inspected {
@@ -95,14 +93,9 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
 		if c := k.class(key.space, key.name); c.space == key.space && c.found.Found() {
 			revised.verdicts[key.space].keep(key.name, r.inspect(c, s.facts))
 		}
-		walkDiffers = walkDiffers || s.reach.touched.Has(key.name) && revised.isUnverifiable(key) != s.isUnverifiable(key)
 	}
 	revised.flows = revised.followFlows(s.flows)
-	if walkDiffers {
-		revised.finish(revised.walk())
-	} else {
-		revised.finish(s.reach)
-	}
+	revised.finish()
 	return revised
 }
 
@@ -114,7 +107,7 @@ func (s *Survey) Probed(classes []model.Name) (probed []model.Name) {
 			continue
 		}
 		p.eachUse(func(ref code.Ref) bool { return wanted.Has(ref.Class) }, func(h holder, use code.Use) {
-			if class := p.pool.Refs[use.Ref].Class; use.Op == code.ForName && slices.Contains(classes, class) && s.linker.live(h) {
+			if class := p.pool.Refs[use.Ref].Class; use.Op == code.Name && slices.Contains(classes, class) && s.linker.live(h) {
 				probed = append(probed, class)
 			}
 		})

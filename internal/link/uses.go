@@ -13,8 +13,6 @@ type verdict struct {
 	faults []*Fault
 	// volatile says that the faults depend on classes that its code does not name.
 	volatile bool
-	// unverifiable says that the class loads, but none of its code runs.
-	unverifiable bool
 }
 
 // inspection checks one class.
@@ -33,7 +31,7 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 		if err.subtype == nil || err.subtype.classKey != c.classKey {
 			return verdict{}
 		}
-		f := r.fault(c, loaded, err.kind, err.throws, err.culprit, err.reason)
+		f := r.fault(c, Loaded, err.kind, err.throws, err.culprit, err.reason)
 		f.Member = bare(err.member)
 		return verdict{faults: []*Fault{f}}
 	}
@@ -42,17 +40,14 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 	in.checkAbstractMethods()
 	for at := range c.Methods {
 		in.at = int32(at)
-		uses := c.Code.UsesOf(at)
-		var h handlers
-		for i, use := range uses {
-			if use.Caught = h.around(&in.scope, use); !in.isSound(use) {
+		for _, use := range c.Code.UsesOf(at) {
+			if use.Op != code.Name && !in.isSound(use) {
 				in.use = use
-				in.checkUse(uses, i)
+				in.checkUse()
 			}
 		}
 	}
 	in.faults = distinct(in.faults)
-	in.excuseProbed()
 	return in.verdict
 }
 
@@ -63,7 +58,6 @@ func (in *inspection) report(kind Kind, throws string, culprit *class, reason st
 		throws = bootstrapMethod
 	}
 	f := in.fault(in.from, in.at, kind, throws, culprit, reason)
-	f.caught = in.use.Caught
 	in.faults = append(in.faults, f)
 	return f
 }
@@ -83,7 +77,7 @@ func (in *inspection) loads(c *class) (fault *Fault, ok bool) {
 	}
 }
 
-func (in *inspection) checkUse(uses []code.Use, i int) {
+func (in *inspection) checkUse() {
 	use := in.use
 	switch use.Op {
 	case code.Assign, code.Receive:
@@ -91,9 +85,6 @@ func (in *inspection) checkUse(uses []code.Use, i int) {
 		return
 	case code.Catch:
 		in.checkHandler()
-		return
-	case code.ForName:
-		in.checkForName()
 		return
 	}
 	t := in.resolve(use.Ref)
@@ -108,7 +99,7 @@ func (in *inspection) checkUse(uses []code.Use, i int) {
 	sound := t.class.Access.Has(model.Public)
 	switch {
 	case use.Op.IsCall():
-		sound = in.checkCall(t) && in.checkIndirectLoads(uses, i) && sound
+		sound = in.checkCall(t) && sound
 	case use.Op.IsField():
 		sound = in.checkField(t) && sound
 	case use.Op == code.New && !t.class.isConcrete() && !t.class.Opaque:
@@ -117,14 +108,6 @@ func (in *inspection) checkUse(uses []code.Use, i int) {
 	}
 	if sound {
 		t.sound = usage(use)
-	}
-}
-
-func (in *inspection) checkForName() {
-	// With an explicit loader, or a handler at hand, a miss is a probe.
-	c := in.resolve(in.use.Ref).class
-	if c.err != nil && c.err.subtype == nil && in.use.Mode&code.ByCaller != 0 && in.use.Caught&code.ClassNotFound == 0 {
-		in.report(c.err.kind, c.err.throws, c, "")
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // whole class whether or not the method runs.
 func (in *inspection) rejectClass(f *Fault) {
 	if f != nil {
-		f.site.at, f.caught = linked, 0
+		f.site.at = Linked
 	}
 }
 
@@ -102,9 +102,12 @@ func (in *inspection) isExact(c *class) bool {
 func (in *inspection) reportNoSubtype(actual, expected *class, throws, verb string) *Fault {
 	if other := actual.supertypeNamed(expected.name); other != nil {
 		reason := fmt.Sprintf("%s is a subtype of the copy in %s, and the one in %s is expected", actual.title(), in.describe(other), in.describe(expected))
-		return in.report(TwoIdentities, throws, expected, reason)
+		f := in.report(TwoIdentities, throws, expected, reason)
+		f.Expected = expected.name
+		return f
 	}
 	f := in.report(Incompatible, throws, actual, fmt.Sprintf("the class in %s does not %s %s", actual.where(), verb, expected.title()))
+	f.Expected = expected.name
 	f.suspect(expected)
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/cldoctor/cldoctor/internal/flow"
 	"github.com/cldoctor/cldoctor/internal/platform/table"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -84,6 +85,8 @@ func (c *libraryContent) Class(index int) (*model.Class, error) {
 }
 
 func (*libraryContent) Digest(int) string { return "" }
+
+func (*libraryContent) Details(int) *flow.Class { return nil }
 
 func (*libraryContent) Protection(int) model.Protection { return model.Protection{} }
 

@@ -81,7 +81,7 @@ func TestWarForTheOtherServletAPI(t *testing.T) {
 	wantFindings(t, dir, "app.war")
 	wantFindings(t, dir, "app.war --container tomcat-10", "app.war: error missing-class")
 	wantOutput(t, dir, "app.war --container tomcat-10", "app.war is written for javax.servlet, which Tomcat 10 does not have")
-	wantFindings(t, dir, "unused.war --container tomcat-10", "unused.war: note missing-class")
+	wantFindings(t, dir, "unused.war --container tomcat-10", "unused.war: warning missing-class")
 }
 
 func TestJettyShowsOnlySomeOfItsClasses(t *testing.T) {
@@ -118,7 +118,7 @@ func TestNestOfAnOptionalDependency(t *testing.T) {
 	dir := WriteDir(t, t.TempDir(),
 		bootJarOf("optional.jar", nest(New("lib.Host").Extends("absent.Base").NestMembers("lib.Host$A", "lib.Host$B"))),
 		bootJarOf("disowned.jar", nest(New("lib.Host").NestMembers("lib.Host$A"))))
-	wantFindings(t, dir, "optional.jar disowned.jar", "optional.jar: note missing-class", "disowned.jar: warning linkage-error")
+	wantFindings(t, dir, "optional.jar disowned.jar", "optional.jar: note missing-class", "disowned.jar: note linkage-error")
 }
 
 func TestEachDeployableHasItsOwnSettings(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,12 +76,32 @@ func (b build) adopt(t *testing.T) {
 	edit(b.paste(original, r.Findings[0].Fix.Snippet))
 	expect(t, b.verify(), 0)
 	expect(t, b.runApp(t), 0, "no orders")
+	b.checkDeclarations(t)
 
 	edit(original)
 	expect(t, b.writeBaseline(), 0)
 	expect(t, b.verify(), 0, "in the baseline")
 	edit(b.withThirdCopy(original))
 	expect(t, b.verify(), 1, "json-1.8.jar")
+}
+
+// checkDeclarations looks at what the plugin says once android-json is excluded.
+func (b build) checkDeclarations(t *testing.T) {
+	info, err := buildfile.ReadInfo(filepath.Join(b.dir, b.reports, "build-info.json"))
+	check(t, err)
+	exclusions, requests := info.Exclusions, []string{}
+	for _, node := range info.Dependencies {
+		exclusions = append(exclusions, node.Exclusions...)
+		for _, request := range node.Declares {
+			requests = append(requests, node.Coordinates.Artifact+" asks for "+request.Coordinates.String())
+		}
+	}
+	if !slices.Contains(exclusions, "com.vaadin.external.google:android-json") {
+		t.Errorf("the exclusions are %q", exclusions)
+	}
+	if !slices.ContainsFunc(requests, func(r string) bool { return strings.HasPrefix(r, "core asks for org.json:json:2") }) {
+		t.Errorf("the declarations are %q", requests)
+	}
 }
 
 func firstLocation(t *testing.T, log string) string {

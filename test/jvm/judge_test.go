@@ -147,8 +147,8 @@ func summary(report *model.Report) string {
 	for _, finding := range report.Findings {
 		fmt.Fprintf(&text, "  %s[%s] %s\n", finding.Severity, finding.Rule, finding.Message)
 		for _, f := range finding.Failures[:min(shown, len(finding.Failures))] {
-			fmt.Fprintf(&text, "    %s %s: %s %s from %s.%s, reachable %t, caught %t\n",
-				f.Severity, f.Throws, f.Class, f.Member, f.From, f.Method, f.Reachable, f.Caught)
+			fmt.Fprintf(&text, "    %s %s: %s %s from %s.%s, %s: %s\n",
+				f.Severity, f.Throws, f.Class, f.Member, f.From, f.Method, f.Certainty, f.Because)
 		}
 	}
 	return text.String()

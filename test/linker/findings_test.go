@@ -80,7 +80,8 @@ func TestConcealedPackagesByRelease(t *testing.T) {
 }
 
 func TestMalformedServiceFileIsNamed(t *testing.T) {
-	caller := main(cg.ClassLiteral("p.Svc"), cg.Invoke(cg.OnClass, "java.util.ServiceLoader", "load", "(Ljava/lang/Class;)Ljava/util/ServiceLoader;"), cg.Pop())
+	caller := main(cg.ClassLiteral("p.Svc"), cg.Invoke(cg.OnClass, "java.util.ServiceLoader", "load", "(Ljava/lang/Class;)Ljava/util/ServiceLoader;"),
+		cg.Invoke(cg.Virtual, "java.util.ServiceLoader", "findFirst", "()Ljava/util/Optional;"), cg.Pop())
 	with := func(text string) *model.Report {
 		return check(t, 17, jar(caller), jar(cg.NewInterface("p.Svc"), cg.New("p.B").Implements("p.Svc").Constructor(), cg.Text("META-INF/services/p.Svc", text)))
 	}

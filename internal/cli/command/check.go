@@ -10,6 +10,7 @@ import (
 
 	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -63,6 +64,7 @@ func addRuleFlags(cmd *cobra.Command, in *inputFlags) group {
 func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags) error {
 	progress := in.showProgress(cmd)
 	defer progress.stop()
+	in.BaselineNotes = *out.failOn == string(model.Note)
 	scan, err := in.open(cmd, args)
 	if err != nil {
 		return err
@@ -76,7 +78,7 @@ func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags) 
 	if out.newBaseline == "" {
 		return out.deliver(cmd, r)
 	}
-	count := len(r.Findings)
+	open := len(r.Findings)
 	if err := scan.WriteBaseline(out.newBaseline, r); err != nil {
 		status := out.deliver(cmd, r)
 		if _, said := errors.AsType[exitStatus](status); said {
@@ -85,7 +87,7 @@ func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags) 
 		return errors.Join(status, err)
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), prose.Printable(fmt.Sprintf("cldoctor: accepted %s; commit %s and check with --baseline %[2]s",
-		prose.Count(count, "finding"), out.newBaseline)))
+		prose.Count(max(open-len(r.Findings), 0), "finding"), out.newBaseline)))
 	return out.deliver(cmd, r)
 }
 

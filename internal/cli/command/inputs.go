@@ -26,6 +26,7 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 	f.StringArrayVar(&in.ClassPath, "classpath", nil, "class path `A:B`, as java takes it (also -cp)")
 	f.StringArrayVar(&in.ModulePath, "module-path", nil, "module path `A:B`, as java takes it")
 	f.StringVar(&in.BuildInfo, "build-info", "", "`FILE` of resolved class paths, from the Maven or Gradle plugin")
+	f.StringArrayVar(&in.Repositories, "repository", nil, "Maven or Gradle `DIR` to read POMs from, or none; repeatable (default: your local ones)")
 	f.BoolVar(&in.Each, "each", false, "check every input on its own")
 	f.StringArrayVar(&in.Entries, "entry", nil, "`CLASS` where execution starts; repeatable")
 	f.StringVar(&in.Config, "config", "", "config `FILE` (default: "+config.DefaultFile+", if there is one)")

@@ -24,7 +24,7 @@ type outcome struct {
 	Reason   string `json:"reason,omitempty"`
 }
 
-func outcomeOf(loaded link.Loaded) outcome {
+func outcomeOf(loaded link.Loading) outcome {
 	o := outcome{Throws: loaded.Throws, Candidates: sourceNames(loaded.Candidates)}
 	switch {
 	case loaded.Throws != "":

@@ -210,7 +210,7 @@ func copiesOf(g *model.Graph, class model.Name) []classCopy {
 }
 
 // mark notes what one loader's lookup makes of the copy.
-func (c *classCopy) mark(loaded link.Loaded) {
+func (c *classCopy) mark(loaded link.Loading) {
 	definer := model.PlatformSource
 	if loaded.Loader != nil {
 		definer = loaded.Loader.Name

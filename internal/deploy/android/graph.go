@@ -35,6 +35,7 @@ func (p *part) Assemble(d *model.Deployable, entered bool) error {
 			return err
 		}
 		g := &model.Graph{Platform: device, Boot: p.boot, APKs: apks, RootsComplete: entered || p.complete && !p.loose, ToDex: p.toDex, Optional: p.optional}
+		g.Conventions = b.Config.Conventions()
 		maker := graphMaker{g, previous, level, b.Config.Kinds["path"].Kind, map[*model.Loader]*model.Loader{}}
 		maker.fill(p)
 		d.Graphs, previous = append(d.Graphs, g), g

@@ -62,7 +62,7 @@ type loader struct {
 }
 
 func (b *Planner) newPart(name, identity string) *part {
-	p := &part{planner: b, graph: &model.Graph{}}
+	p := &part{planner: b, graph: &model.Graph{Conventions: b.Config.Conventions()}}
 	p.Plan, b.parts = b.NewPlan(name, identity, p), append(b.parts, p)
 	return p
 }
@@ -120,7 +120,7 @@ func (p *part) PlaceSources() (err error) {
 func (p *part) FindRoots() {
 	b := p.planner
 	if p.boot != nil {
-		b.addBootRoots(p, p.boot)
+		p.start(p.inputs[0], p.boot.loader.Loader, "Start-Class", outline(p.boot.Archive))
 	}
 	for _, l := range p.loaders {
 		switch {

@@ -74,7 +74,7 @@ func eachReference(class *model.Class, visit func(model.Name)) {
 	}
 	for method := range class.Methods {
 		for _, use := range class.Code.UsesOf(method) {
-			if use.Op != code.ForName {
+			if use.Op != code.Name {
 				visit(class.Code.Pool.Refs[use.Ref].Class)
 			}
 		}

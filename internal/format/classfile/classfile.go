@@ -131,56 +131,8 @@ func (p *Parser) classAttribute(c *model.Class, name, body []byte) {
 			c.Permitted = p.list(&in, tagClass)
 		}
 	case "BootstrapMethods":
-		for range in.count(4) {
-			start := in.rest
-			in.u2()
-			if in.bytes(2 * in.u2()); !in.short {
-				p.bootstraps = append(p.bootstraps, start[:len(start)-len(in.rest)])
-			}
-		}
+		p.bootstraps = appendBootstraps(p.bootstraps, body)
 	case "RuntimeVisibleAnnotations":
-		c.Annotations = p.annotations(&in)
-	}
-}
-
-// annotations returns the annotation types. The JVM loads a class whose
-// annotations are malformed, so a fault here only ends the list.
-func (p *Parser) annotations(in *cursor) []model.Name {
-	var types []model.Name
-	for range in.count(4) {
-		index := in.u2()
-		if p.tag(index) != tagUtf8 {
-			break
-		}
-		types = append(types, code.ParseDescriptor(p.name(index).String()).Result.Type)
-		skipElementPairs(in, 0)
-	}
-	return types
-}
-
-func skipElementPairs(in *cursor, depth int) {
-	for range in.count(5) {
-		in.u2()
-		skipElement(in, depth+1)
-	}
-}
-
-func skipElement(in *cursor, depth int) {
-	const deepest = 64
-	if depth > deepest {
-		in.rest = nil
-	}
-	switch in.u1() {
-	case 'e':
-		in.u4()
-	case '@':
-		in.u2()
-		skipElementPairs(in, depth)
-	case '[':
-		for range in.count(3) {
-			skipElement(in, depth+1)
-		}
-	default:
-		in.u2()
+		p.eachAnnotation(body, func(t model.Name) { c.Annotations = append(c.Annotations, t) }, func(int, int, int, bool) {})
 	}
 }

@@ -23,9 +23,10 @@ var handleOps = [...]code.Op{
 func (p *Parser) loadConstant(index int) code.Value {
 	switch p.tag(index) {
 	case tagString:
+		p.builder.UseText(p.text(u2(p.body(index, tagString))))
 		return code.Text(uint32(index))
 	case tagClass:
-		p.resolve(index)
+		p.builder.UseLiteral(p.class(index))
 		return code.Value{Type: classClass}
 	case tagDynamic:
 		p.bootstrap(u2(p.body(index, tagDynamic)))
@@ -101,4 +102,17 @@ func (p *Parser) invokeDynamic(index int) {
 		b.Use(code.Lambda, 0, b.Ref(code.Ref{Class: sig.Result.Type, Name: name}))
 	}
 	m.pushSlots(code.Value{Type: sig.Result.Type}, sig.Result.Width)
+}
+
+// appendBootstraps adds each entry of a BootstrapMethods attribute.
+func appendBootstraps(entries [][]byte, attribute []byte) [][]byte {
+	in := cursor{rest: attribute}
+	for range in.count(4) {
+		start := in.rest
+		in.u2()
+		if in.bytes(2 * in.u2()); !in.short {
+			entries = append(entries, start[:len(start)-len(in.rest)])
+		}
+	}
+	return entries
 }

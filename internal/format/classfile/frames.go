@@ -32,7 +32,6 @@ type methodState struct {
 	args   []code.Value
 	frames []frame
 	slots  []code.Slot // for frames: each wide value is one Slot
-	guards []guard
 }
 
 func (m *methodState) push(v code.Value) { m.stack = append(m.stack, v) }

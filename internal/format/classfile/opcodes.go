@@ -2,28 +2,44 @@ package classfile
 
 const (
 	opAconstNull      = 1
+	opIconstM1        = 2
+	opIconst5         = 8
+	opBipush          = 16
+	opSipush          = 17
 	opLdc             = 18
 	opLdcW            = 19
 	opLdc2W           = 20
 	opIload           = 21
 	opAload           = 25
+	opIload0          = 26
 	opAload0          = 42
 	opAload3          = 45
 	opAaload          = 50
 	opIstore          = 54
 	opAstore          = 58
+	opIstore0         = 59
 	opAstore0         = 75
 	opAstore3         = 78
+	opAastore         = 83
 	opDup             = 89
 	opDup2X2          = 94
 	opSwap            = 95
+	opIadd            = 96
+	opIsub            = 100
+	opIand            = 126
+	opIor             = 128
+	opIxor            = 130
 	opIinc            = 132
+	opIfeq            = 153
+	opIfIcmpeq        = 159
 	opGoto            = 167
 	opJsr             = 168
 	opRet             = 169
 	opTableswitch     = 170
 	opLookupswitch    = 171
+	opIreturn         = 172
 	opAreturn         = 176
+	opReturn          = 177
 	opGetstatic       = 178
 	opPutstatic       = 179
 	opGetfield        = 180
@@ -40,6 +56,7 @@ const (
 	opInstanceof      = 193
 	opWide            = 196
 	opMultianewarray  = 197
+	opIfnull          = 198
 	opGotoW           = 200
 	opJsrW            = 201
 )

@@ -24,15 +24,12 @@ func (p *Parser) walk(class *model.Class, method model.Member, attribute []byte)
 		p.fail("bad Code attribute in method %s", method)
 		return
 	}
-	frames, guardedUntil := m.frames, 0
+	frames := m.frames
 	for at := 0; at < len(m.code); {
 		if len(frames) > 0 && frames[0].offset <= at {
 			p.flowInto(frames[0])
 			m.enter(frames[0])
 			frames = frames[1:]
-		}
-		if at >= guardedUntil {
-			p.builder.Caught, guardedUntil = m.caughtAt(at)
 		}
 		op := opcodes[m.code[at]]
 		size := int(op.size)
@@ -117,14 +114,14 @@ func (p *Parser) leave(op, at, size int) int {
 		p.jump(at + s4(m.code[at+1:]))
 	case opTableswitch, opLookupswitch:
 		m.drop(1)
-		return p.switchJumps(op, at)
+		return eachCase(m.code, at, func(_, target int, _ bool) { p.jump(target) })
 	}
 	return size
 }
 
-func (p *Parser) switchJumps(op, at int) int {
-	bytecode := p.method.code
-	header := (at + 4) &^ 3
+// eachCase visits the cases of a switch and then its default. It returns the instruction's size; zero if it is cut off.
+func eachCase(bytecode []byte, at int, visit func(key, target int, isDefault bool)) int {
+	op, header := bytecode[at], (at+4)&^3
 	if header+8 > len(bytecode) || op == opTableswitch && header+12 > len(bytecode) {
 		return 0
 	}
@@ -136,10 +133,14 @@ func (p *Parser) switchJumps(op, at int) int {
 	if cases < 0 || cases > (len(bytecode)-first)/stride {
 		return 0
 	}
-	p.jump(at + s4(bytecode[header:]))
-	for i := 1; i <= cases; i++ {
-		p.jump(at + s4(bytecode[first+i*stride-4:]))
+	for i := range cases {
+		key := s4(bytecode[first+i*stride:])
+		if op == opTableswitch {
+			key = s4(bytecode[header+4:]) + i
+		}
+		visit(key, at+s4(bytecode[first+(i+1)*stride-4:]), false)
 	}
+	visit(0, at+s4(bytecode[header:]), true)
 	return first + cases*stride - at
 }
 

@@ -1,7 +1,5 @@
 package dex
 
-import "slices"
-
 // body is a method's code item. Positions count 16-bit units.
 type body struct {
 	registers, ins int
@@ -25,15 +23,6 @@ type handler struct {
 func (b *body) units() int                 { return len(b.code) / 2 }
 func (b *body) at(pc int) instruction      { return b.code[2*pc:] }
 func (b *body) handlersOf(t try) []handler { return b.handlers[t.first:t.last] }
-
-// tryAt returns the position in tries of the range around pc, or -1.
-func (b *body) tryAt(pc int) int {
-	i, _ := slices.BinarySearchFunc(b.tries, pc, func(t try, pc int) int { return t.end - 1 - pc })
-	if i == len(b.tries) || b.tries[i].start > pc {
-		return -1
-	}
-	return i
-}
 
 // readBody fills b from the code item at offset, and reports whether it is sound:
 // its instructions and the starts of its handlers then lie within its code.

@@ -83,14 +83,12 @@ func TestSample(t *testing.T) {
 		t.Errorf("the annotations are %v", c.Annotations)
 	}
 	for class, op := range map[string]code.Op{
-		"q.Optional": code.InvokeStatic, "q.Made": code.New, "q.Cast": code.Cast, "q.Holder": code.GetStatic, "q.Named": code.ForName,
+		"q.Optional": code.InvokeStatic, "q.Made": code.New, "q.Cast": code.Cast, "q.Holder": code.GetStatic, "q.Named": code.Name,
 	} {
 		uses := c.Code.UsesOf(0)
 		i := slices.IndexFunc(uses, func(u code.Use) bool { return u.Op == op && c.Code.Pool.Refs[u.Ref].Class.Binary() == class })
 		if i < 0 {
 			t.Errorf("run() does not use %s", class)
-		} else if guarded := uses[i].Caught != 0; guarded != (class == "q.Optional") {
-			t.Errorf("the use of %s: guarded is %v", class, guarded)
 		}
 	}
 }

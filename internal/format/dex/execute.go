@@ -77,11 +77,13 @@ func (m *interpreter) setConstant(register, constant uint32) {
 func (m *interpreter) executeTyped(in instruction) {
 	switch in.op() {
 	case opConstString:
-		m.set(in.aa(), code.Text(in.unit(1)))
+		m.loadText(in.aa(), in.unit(1))
 	case opConstStringJumbo:
-		m.set(in.aa(), code.Text(in.long()))
+		m.loadText(in.aa(), in.long())
 	case opConstClass:
-		m.useType(code.Mention, in)
+		if m.recording {
+			m.builder.UseLiteral(m.typeName(in.unit(1)))
+		}
 		m.set(in.aa(), code.Value{Type: classClass})
 	case opCheckCast:
 		cast := code.Value{Type: m.typeName(in.unit(1))}
@@ -102,6 +104,16 @@ func (m *interpreter) executeTyped(in instruction) {
 		if m.recording {
 			m.builder.Throw(m.get(in.aa()))
 		}
+	}
+}
+
+func (m *interpreter) loadText(register, index uint32) {
+	if m.set(register, code.Text(index)); !m.recording {
+		return
+	}
+	c := m.cursor(u32(m.item(m.strings, index), 0))
+	if length := c.uleb(); length <= code.LongestName {
+		m.builder.UseText(c.take(uint64(length)))
 	}
 }
 

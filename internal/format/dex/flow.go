@@ -43,7 +43,6 @@ type interpreter struct {
 
 	pc      int
 	around  []handler // of the try block that the current instruction is in
-	catches catchAnalysis
 	targets []int
 }
 
@@ -55,7 +54,6 @@ func (m *interpreter) run(class symbol.Name, method model.Member) {
 			m.builder.UseClass(code.Catch, m.typeName(h.class))
 		}
 	}
-	m.analyseCatches()
 	m.recording = false
 	for passes, unsettled := 0, m.findJoins(); unsettled && !m.forgetful; passes++ {
 		m.pass(class, method, signature)
@@ -141,7 +139,6 @@ func (m *interpreter) pass(class symbol.Name, method model.Member, signature *co
 // enter sets the registers as they are when the method starts.
 func (m *interpreter) enter(class symbol.Name, method model.Member, signature *code.Signature) {
 	m.current, m.result = resized(m.current, m.registers), code.Value{}
-	m.builder.Caught = 0
 	register := uint32(m.registers - m.ins)
 	if !method.Access.Has(model.Static) {
 		m.set(register, code.Value{Type: class})
@@ -173,11 +170,10 @@ func (m *interpreter) arrive(join int, fallsIn bool) bool {
 }
 
 func (m *interpreter) enterTry(index int) {
-	m.around, m.builder.Caught = nil, 0
+	m.around = nil
 	if index < 0 {
 		return
 	}
-	m.builder.Caught = m.catches.caught[index]
 	if !m.forgetful {
 		m.around = m.handlersOf(m.tries[index])
 	}

@@ -46,7 +46,7 @@ func sample(dir, version string) *model.Report {
 
 func TestWritesTheStoredForm(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "baseline.json")
-	_, err := Write(path, sample("lib/", "1.0"), everyRule)
+	_, err := Write(path, sample("lib/", "1.0"), true, everyRule)
 	check(t, err)
 	written, err := os.ReadFile(path)
 	check(t, err)
@@ -126,7 +126,7 @@ func TestRewritingKeepsReasonsAndOtherRules(t *testing.T) {
 	check(t, os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(edited, "\n", "\r\n")), 0o644))
 	r := sample("", "1.0")
 	r.Findings = r.Findings[1:]
-	file, err := Write(path, r, func(rule string) bool { return rule == "duplicate-class" })
+	file, err := Write(path, r, true, func(rule string) bool { return rule == "duplicate-class" })
 	if err != nil || len(file.Entries) != 2 || file.Entries[0].Reason != "é until June" {
 		t.Errorf("got %+v, %v", file, err)
 	}

@@ -113,7 +113,8 @@ func distinctKeys(decoder *json.Decoder) error {
 
 // Write saves the report's findings as a baseline, and returns it. Of a baseline that is
 // there already it keeps the reasons, and the entries of rules and deployables that were not checked.
-func Write(path string, r *model.Report, ran func(rule string) bool) (*File, error) {
+// Without withNotes, a note goes in only if someone has given a reason for it.
+func Write(path string, r *model.Report, withNotes bool, ran func(rule string) bool) (*File, error) {
 	known, err := previous(path)
 	if err != nil {
 		return nil, err
@@ -136,6 +137,7 @@ func Write(path string, r *model.Report, ran func(rule string) bool) (*File, err
 			e.Deployable, e.Fingerprint = name, key.Fingerprint()
 		}
 	}
+	current = slices.DeleteFunc(current, func(e *Entry) bool { return e.Severity == model.Note && !withNotes && e.Reason == "" })
 	file := &File{Version: Version, Entries: merged(append(current, kept...)), path: path}
 	slices.SortFunc(file.Entries, func(a, b *Entry) int {
 		return cmp.Or(

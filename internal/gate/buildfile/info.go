@@ -27,6 +27,8 @@ type Info struct {
 	ClassPath []Entry `json:"class_path"`
 	// Dependencies is the graph that holds every dependency path.
 	Dependencies []Dependency `json:"dependencies"`
+	// Exclusions are those that the module puts on all of them.
+	Exclusions []string `json:"exclusions"`
 }
 
 // Entry is a jar or a class directory.
@@ -52,6 +54,23 @@ type Dependency struct {
 	Declared *model.Location `json:"declared"`
 	// Requires names other nodes as group:artifact.
 	Requires []string `json:"requires"`
+	// Declares is what the library asks for, whether or not the build took it.
+	Declares []Request `json:"declares"`
+	// Exclusions are those that the module puts on this dependency.
+	Exclusions []string `json:"exclusions"`
+}
+
+// Request is a dependency as a library declares it.
+type Request struct {
+	// Coordinates have the version that is asked for, which may be a range or empty.
+	Coordinates Coordinates `json:"coordinates"`
+	Classifier  string      `json:"classifier"`
+	// Type is empty for a jar, and Scope for compile.
+	Type     string `json:"type"`
+	Scope    string `json:"scope"`
+	Optional bool   `json:"optional"`
+	// Exclusions are written group:artifact, where each may be *.
+	Exclusions []string `json:"exclusions"`
 }
 
 // Coordinates are written group:artifact:version.

@@ -71,3 +71,20 @@ func Finally(body ...Op) Op { return guard("", body, Raw(0xBF)) }
 func zero(descriptor string) Op { return Raw(kindOf(descriptor).zero...) }
 
 func drop(descriptor string) Op { return Raw(kindOf(descriptor).drop...) }
+
+// Opaque pushes an object of the class of which nothing is known before it runs.
+func Opaque(class string) Op {
+	return Seq(Invoke(OnClass, "java.lang.Thread", "currentThread", "()Ljava/lang/Thread;"), Cast(class))
+}
+
+// Sometimes runs the statements only if something unforeseen has happened.
+func Sometimes(body ...Op) Op {
+	return func(a *assembler) {
+		Invoke(OnClass, "java.lang.Thread", "interrupted", "()Z")(a)
+		branch := len(a.code)
+		a.indexed(0x99, 0) // ifeq
+		Seq(body...)(a)
+		copy(a.code[branch+1:], u2(nil, len(a.code)-branch))
+		a.frame(0)
+	}
+}

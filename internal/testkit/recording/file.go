@@ -39,7 +39,7 @@ func read(path string) (map[string][]byte, error) {
 }
 
 func write(path string, outputs map[string][]byte) error {
-	const largest = 512 << 10
+	const largest = 640 << 10
 	var data bytes.Buffer
 	deflated, err := gzip.NewWriterLevel(&data, gzip.BestCompression)
 	if err != nil {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,6 +72,15 @@ public final class BuildInfo {
     return node;
   }
 
+  /** Gives the exclusions, as group:artifact, that the module puts on all its dependencies. */
+  public void excludes(Collection<String> exclusions) {
+    putUnlessEmpty(json, "exclusions", exclusions);
+  }
+
+  private static void putUnlessEmpty(Map<String, Object> json, String key, Collection<?> items) {
+    json.put(key, items.isEmpty() ? null : items);
+  }
+
   /** Says whether there is anything to check. */
   public boolean shipsCode() {
     return shipsCode;
@@ -118,6 +128,43 @@ public final class BuildInfo {
     public void requires(String group, String artifact) {
       requires.add(group + ":" + artifact);
       json.put("requires", requires);
+    }
+
+    /** Gives the exclusions, as group:artifact, that the module puts on it. */
+    public void excludes(Collection<String> exclusions) {
+      putUnlessEmpty(json, "exclusions", exclusions);
+    }
+
+    /** Gives what the library asks for, whether or not the build took it. */
+    public void declares(List<Request> requests) {
+      List<Object> all = new ArrayList<>();
+      requests.forEach(request -> all.add(request.json));
+      json.put("declares", all);
+    }
+  }
+
+  /** A dependency as a library declares it. */
+  public static final class Request {
+    private final Map<String, Object> json = new LinkedHashMap<>();
+
+    /** Takes the version that is asked for, and a type such as jar or pom. */
+    public Request(String coordinates, String type, String classifier) {
+      json.put("coordinates", coordinates);
+      json.put("type", "jar".equals(type) ? null : type);
+      json.put("classifier", classifier.isEmpty() ? null : classifier);
+    }
+
+    /** Gives its scope and its optional flag. */
+    public Request scope(String scope, boolean optional) {
+      json.put("scope", scope.isEmpty() || "compile".equals(scope) ? null : scope);
+      json.put("optional", optional ? true : null);
+      return this;
+    }
+
+    /** Gives its exclusions, as group:artifact. */
+    public Request excludes(Collection<String> exclusions) {
+      putUnlessEmpty(json, "exclusions", exclusions);
+      return this;
     }
   }
 }

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import org.gradle.api.JavaVersion;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.ResolvableDependencies;
 import org.gradle.api.artifacts.result.ResolvedArtifactResult;
 import org.gradle.api.provider.Provider;
@@ -70,6 +71,9 @@ public final class CldoctorPlugin implements Plugin<Project> {
 
     ResolvableDependencies runtime = incoming(project, main.getRuntimeClasspathConfigurationName());
     task.getRuntimeGraph().set(runtime.getResolutionResult().getRootComponent());
+    Configuration shipped =
+        project.getConfigurations().getByName(main.getRuntimeClasspathConfigurationName());
+    task.getExclusions().set(project.provider(() -> Resolution.exclusions(shipped)));
     task.getRuntimeComponents().set(componentsOf(runtime));
     task.getCompileComponents()
         .set(componentsOf(incoming(project, main.getCompileClasspathConfigurationName())));

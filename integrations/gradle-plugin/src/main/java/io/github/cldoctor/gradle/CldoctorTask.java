@@ -78,6 +78,10 @@ public abstract class CldoctorTask extends DefaultTask {
   @Input
   public abstract Property<ResolvedComponentResult> getRuntimeGraph();
 
+  /** What the build excludes, by the module that it excludes it from. */
+  @Input
+  public abstract MapProperty<String, List<String>> getExclusions();
+
   /** The component of each file on the runtime class path. */
   @Input
   public abstract MapProperty<String, String> getRuntimeComponents();
@@ -150,7 +154,7 @@ public abstract class CldoctorTask extends DefaultTask {
   private BuildInfo describe() throws IOException {
     BuildInfo info = new BuildInfo(getModuleName().get(), getBuildFile().get(), getRelease().get());
     ResolvedComponentResult root = getRuntimeGraph().get();
-    Map<String, String> coordinates = Resolution.addGraph(root, info);
+    Map<String, String> coordinates = Resolution.addGraph(root, getExclusions().get(), info);
     Map<String, String> runtime = getRuntimeComponents().get();
     Set<File> own = getOwnClassPath().getFiles();
     Set<File> shipped = getRuntimeClassPath().getFiles();

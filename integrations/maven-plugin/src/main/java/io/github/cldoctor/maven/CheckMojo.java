@@ -19,6 +19,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
+import org.eclipse.aether.RepositorySystem;
 
 /** Checks the module's runtime class path for class conflicts. */
 @Mojo(
@@ -27,6 +28,7 @@ import org.apache.maven.project.ProjectDependenciesResolver;
     requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
     threadSafe = true)
 public final class CheckMojo extends AbstractMojo {
+  private final RepositorySystem system;
   private final ProjectDependenciesResolver resolver;
 
   @Parameter(defaultValue = "${project}", readonly = true, required = true)
@@ -73,7 +75,8 @@ public final class CheckMojo extends AbstractMojo {
 
   /** Called by Maven. */
   @Inject
-  public CheckMojo(ProjectDependenciesResolver resolver) {
+  public CheckMojo(RepositorySystem system, ProjectDependenciesResolver resolver) {
+    this.system = system;
     this.resolver = resolver;
   }
 
@@ -84,7 +87,8 @@ public final class CheckMojo extends AbstractMojo {
       return;
     }
     try {
-      BuildInfo info = ProjectInfo.describe(project, session.getRepositorySession(), resolver);
+      BuildInfo info =
+          ProjectInfo.describe(project, system, session.getRepositorySession(), resolver);
       if (info.shipsCode() || archive != null) {
         run(configure(info));
       } else {

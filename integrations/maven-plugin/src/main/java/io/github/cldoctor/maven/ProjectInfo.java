@@ -23,6 +23,7 @@ import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.DefaultRepositorySystemSession;
+import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.util.graph.transformer.ConflictResolver;
@@ -33,10 +34,12 @@ final class ProjectInfo {
 
   private final MavenProject project;
   private final BuildInfo info;
+  private final Declarations declarations;
   private final Set<DependencyNode> visited = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private ProjectInfo(MavenProject project) {
+  private ProjectInfo(MavenProject project, Declarations declarations) {
     this.project = project;
+    this.declarations = declarations;
     this.info = new BuildInfo(project.getArtifactId(), pomOf(project), release(project));
   }
 
@@ -50,7 +53,10 @@ final class ProjectInfo {
   }
 
   static BuildInfo describe(
-      MavenProject project, RepositorySystemSession session, ProjectDependenciesResolver resolver)
+      MavenProject project,
+      RepositorySystem system,
+      RepositorySystemSession session,
+      ProjectDependenciesResolver resolver)
       throws IOException, DependencyResolutionException {
     // Without this, Maven keeps only the first path to each library.
     DefaultRepositorySystemSession verbose = new DefaultRepositorySystemSession(session);
@@ -58,7 +64,7 @@ final class ProjectInfo {
     DependencyResolutionRequest request = new DefaultDependencyResolutionRequest(project, verbose);
     request.setResolutionFilter((node, parents) -> false);
 
-    ProjectInfo description = new ProjectInfo(project);
+    ProjectInfo description = new ProjectInfo(project, new Declarations(project, system, session));
     description.addClassPath();
     for (DependencyNode direct : resolver.resolve(request).getDependencyGraph().getChildren()) {
       description.declare(description.addTree(direct), direct);
@@ -82,6 +88,7 @@ final class ProjectInfo {
     BuildInfo.Node node =
         info.addDependency(
             String.join(":", self.getGroupId(), self.getArtifactId(), self.getBaseVersion()));
+    declarations.describe(tree, node);
     for (DependencyNode child : tree.getChildren()) {
       node.requires(child.getArtifact().getGroupId(), child.getArtifact().getArtifactId());
       boolean won = child.getData().get(ConflictResolver.NODE_DATA_WINNER) == null;

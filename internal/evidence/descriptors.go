@@ -1,0 +1,40 @@
+package evidence
+
+import (
+	"strings"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+func (e *Evidence) byOptionalImport(referrer *library, class model.Name) (Verdict, bool) {
+	return declaredOptional(referrer, class)
+}
+
+// declaredOptional asks the manifest and the module descriptor, which name packages and not artifacts.
+func declaredOptional(l *library, class model.Name) (Verdict, bool) {
+	if l.merged {
+		return Verdict{}, false // they describe the jar's own code
+	}
+	for pkg := class.PackageText(); pkg != ""; pkg = parentOf(pkg) {
+		if l.jar.optional()[pkg] {
+			return asShipped(unknown, "%s imports %s as optional", l.title, strings.ReplaceAll(pkg, "/", ".")), true
+		}
+	}
+	if module, static := requirementFor(l, class); static {
+		return asShipped(unknown, "%s requires %s only to compile", l.title, module), true
+	}
+	return Verdict{}, false
+}
+
+// requirementFor returns the module that a library requires and that a class's package is named after, if there is one.
+func requirementFor(l *library, class model.Name) (module string, static bool) {
+	pkg := class.PackageText()
+	for _, required := range l.jar.requires() {
+		name := strings.ReplaceAll(required.Module, ".", "/")
+		// A module is named after its top package, or after its main one.
+		if top := strings.TrimSuffix(strings.TrimSuffix(name, "/api"), "/core"); within(pkg, top) && len(required.Module) > len(module) {
+			module, static = required.Module, required.Static
+		}
+	}
+	return module, static
+}

@@ -1,0 +1,157 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/platform"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// question is a Reference, without what does not change the answer.
+type question struct {
+	referrer     *library
+	class        model.Name
+	target       *model.Source
+	missingClass bool
+}
+
+func differs(dependency model.Coordinates, format string, args ...any) Verdict {
+	return Verdict{Differs: true, Dependency: dependency, Reason: fmt.Sprintf(format, args...)}
+}
+
+func asShipped(dependency model.Coordinates, format string, args ...any) Verdict {
+	return Verdict{Dependency: dependency, Reason: fmt.Sprintf(format, args...)}
+}
+
+var unknown model.Coordinates
+
+// Judge says whether the deployment differs from what the referrer was built for.
+// Hidden copies and loader constraints are for the caller to weigh.
+func (e *Evidence) Judge(r Reference) Verdict {
+	j := e.jarOf[r.Source]
+	if j == nil {
+		return differs(unknown, "the deployment names it")
+	}
+	referrer := j.libraryOf(r.From)
+	if e.IsOwn(r.Source, r.From) {
+		return e.judgeOwn(referrer, r)
+	}
+	return e.verdicts.get(question{referrer, r.Class, r.Target, r.MissingClass}, func() Verdict {
+		switch {
+		case r.MissingClass:
+			return e.judgeMissing(referrer, r.Class)
+		case r.OnPlatform:
+			return e.judgePlatform(r.Class)
+		}
+		return e.judgeMismatch(referrer, r)
+	})
+}
+
+// judgeOwn lets own code off only where its jar says that it can do without a package that nothing has.
+func (e *Evidence) judgeOwn(own *library, r Reference) Verdict {
+	v := differs(unknown, "the application's own code needs it")
+	if !r.MissingClass || own.jar.Size() == 0 || len(e.present().byPackage[r.Class.PackageText()]) > 0 {
+		return v
+	}
+	if optional, found := declaredOptional(own, r.Class); found {
+		return optional
+	}
+	if n := e.likeliest(own.needs(), r.Class); n != nil {
+		// What an application calls provided, the deployment must provide.
+		if n.present == nil && (n.Optional || !n.Required() && own.project().Licensed) {
+			return e.judgeAbsent(n)
+		}
+		v.Dependency = n.Coordinates
+	}
+	return v
+}
+
+func (e *Evidence) judgePlatform(class model.Name) Verdict {
+	p := e.graph.Platform
+	pkg, found := p.Package(class.Package())
+	if found && !pkg.Exported && pkg.Module == "java.base" && p.Locate(class) != model.NoTier {
+		return differs(unknown, "it was built for a Java that let it use %s", class.Binary())
+	}
+	if found && !pkg.Exported || !found && strings.HasPrefix(class.String(), "com/sun/") || isInternal(class) {
+		return asShipped(unknown, "%s is internal to the platform, and differs between its releases", class.Binary())
+	}
+	return differs(unknown, "it was built for another platform than %s", model.PlatformName(p))
+}
+
+func isInternal(class model.Name) bool {
+	return strings.HasPrefix(class.String(), "sun/") || strings.Contains(class.String(), "/internal/")
+}
+
+// ofPlatform reports whether a class that is missing belongs to this platform, or to another release of it.
+func (e *Evidence) ofPlatform(class model.Name) bool {
+	if _, found := e.graph.Platform.Package(class.Package()); found || strings.HasPrefix(class.String(), "java/") {
+		return true
+	}
+	return e.graph.Platform.Runtime() == model.JVM && slices.ContainsFunc(platform.Releases(), func(release int) bool {
+		jdk, err := platform.JDK(release)
+		return err == nil && jdk.Locate(class) != model.NoTier
+	})
+}
+
+// judgeMismatch is for a class that is there and does not fit. What it lacks may be a supertype's to give.
+func (e *Evidence) judgeMismatch(referrer *library, r Reference) Verdict {
+	j := e.jarOf[r.Target]
+	if j == nil {
+		return differs(unknown, "%s is not the class that %s was compiled against", r.Class.Binary(), referrer.title)
+	}
+	target := j.libraryOf(r.Class)
+	v := compare(referrer, target)
+	if v.Differs {
+		return v
+	}
+	for _, base := range e.bases(j.loader, r.Class) {
+		if inherited := compare(target, base); inherited.Differs && base != referrer {
+			return inherited
+		}
+	}
+	return v
+}
+
+// bases returns the libraries that hold a class's supertypes.
+func (e *Evidence) bases(l *model.Loader, class model.Name) []*library {
+	var libraries []*library
+	seen := map[model.Name]bool{0: true}
+	for queue := []model.Name{class}; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		found := e.graph.Lookup(l, name)
+		if j := e.jarOf[found.Source]; j != nil && found.Index >= 0 {
+			libraries = append(libraries, j.libraryOf(name))
+			if c, err := e.graph.Define(name, found); err == nil {
+				queue = append(append(queue, c.Super), c.Interfaces...)
+			}
+		}
+	}
+	return libraries
+}
+
+// compare says whether a library that is present is the one that the referrer was built with.
+func compare(referrer, target *library) Verdict {
+	if referrer.jar.source.DexVersion != 0 {
+		return differs(unknown, "the class or its package is there, in another version than the code was compiled against")
+	}
+	if referrer == target {
+		return asShipped(unknown, "both ends belong to %s", referrer.title)
+	}
+	d, declared := referrer.declaration(target)
+	known := target.Version != "" && referrer.Version != ""
+	switch {
+	case declared && target.isExactly(d):
+		return asShipped(d.Coordinates, "%s declares %s, which is the version present", referrer.title, d.Coordinates)
+	case declared && d.Version != "" && target.Version != "":
+		return differs(d.Coordinates, "%s declares %s, and %s is present", referrer.title, d.Coordinates, target.Version)
+	case known && referrer.isSibling(target) && referrer.Version == target.Version:
+		return asShipped(target.Coordinates, "%s and %s belong to one release", referrer.title, target.title)
+	}
+	return differs(moduleOf(target.Coordinates), "%s was compiled against another version than %s", referrer.title, target.title)
+}

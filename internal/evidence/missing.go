@@ -1,0 +1,254 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/format/pom"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// judgeMissing is for a class that is absent. One that the referrer can do without still counts if another library requires it.
+func (e *Evidence) judgeMissing(referrer *library, class model.Name) Verdict {
+	v := e.weigh(referrer, class)
+	if !v.Differs {
+		if other, _ := e.byOtherPOM(referrer, class); other.Differs {
+			return other
+		}
+		// A library may be excluded in favour of another that has since moved to jakarta.
+		if _, optional := declaredOptional(referrer, class); !optional {
+			if other, _ := e.byNamespace(referrer, class); other.Differs {
+				return other
+			}
+		}
+	}
+	return v
+}
+
+// weigh tries the kinds of evidence from the firmest down.
+func (e *Evidence) weigh(referrer *library, class model.Name) Verdict {
+	for _, try := range []func(*library, model.Name) (Verdict, bool){
+		e.byContents, e.byPackage, e.byOptionalImport, e.byNamespace, e.byFamily, e.byDeclaration, e.byPlatform,
+		e.byOtherVersion, e.byOtherPOM, e.byInternals, e.byElimination, e.bySpread,
+	} {
+		if v, decided := try(referrer, class); decided {
+			return v
+		}
+	}
+	if referrer.project() == nil {
+		return asShipped(unknown, "nothing has the package %s, and no POM of %s is at hand", packageOf(class), referrer.title)
+	}
+	return asShipped(unknown, "%s declares no dependency that has %s", referrer.title, packageOf(class))
+}
+
+func packageOf(class model.Name) string {
+	return cmp.Or(strings.ReplaceAll(class.PackageText(), "/", "."), class.String())
+}
+
+// byContents looks into the jars that the referrer was built with, where a repository has them.
+func (e *Evidence) byContents(referrer *library, class model.Name) (Verdict, bool) {
+	for _, n := range referrer.needs() {
+		if !e.holds(n, class) {
+			continue
+		}
+		// Another library may stand in for an absent one, so its package decides.
+		if n.present == nil && !n.Required() && len(e.present().byPackage[class.PackageText()]) > 0 {
+			break
+		}
+		return e.judgeNeed(referrer, n, class), true
+	}
+	return Verdict{}, false
+}
+
+// judgeNeed is for a class that is taken to belong to a dependency.
+func (e *Evidence) judgeNeed(referrer *library, n *need, class model.Name) Verdict {
+	if n.present == nil {
+		return e.judgeAbsent(n)
+	}
+	if _, unseen := n.present.jar.source.Find(class); unseen {
+		if !n.Required() {
+			return e.judgeAbsent(n)
+		}
+		return differs(n.Coordinates, "%s requires %s, which its loader does not see", n.by, n.Coordinates)
+	}
+	if n.through == nil {
+		return compare(referrer, n.present)
+	}
+	return differs(n.Coordinates, "%s declares %s, and %s is present", n.by, n.Coordinates, cmp.Or(n.present.Version, "another version"))
+}
+
+func (e *Evidence) judgeAbsent(n *need) Verdict {
+	switch {
+	case n.Optional:
+		return asShipped(n.Coordinates, "%s declares %s optional", n.by, moduleOf(n.Coordinates))
+	case !n.Required():
+		return asShipped(n.Coordinates, "%s declares %s %s", n.by, moduleOf(n.Coordinates), n.Scope)
+	}
+	// What an excluded library would have brought goes with it.
+	for step := n; step != nil && step.present == nil; step = step.through {
+		by, excluded := e.excluder(step.Coordinates)
+		if !excluded {
+			continue
+		}
+		v := asShipped(n.Coordinates, "%s excludes %s, which %s requires", cmp.Or(by, "the build"), moduleOf(step.Coordinates), step.by)
+		v.Excluded = by == ""
+		return v
+	}
+	return differs(n.Coordinates, "%s requires %s, which is absent", n.by, n.Coordinates)
+}
+
+// byPackage is for a class whose package some library has.
+func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool) {
+	holders := e.present().byPackage[class.PackageText()]
+	if len(holders) == 0 {
+		return Verdict{}, false
+	}
+	// Two libraries may share a package, so an absent one may fit better than those that have it.
+	n := e.likeliest(referrer.needs(), class)
+	if n != nil && (n.present != nil && slices.Contains(holders, n.present) || n.present == nil && e.sharesPackage(referrer, n, holders, class)) {
+		return e.judgeNeed(referrer, n, class), true
+	}
+	var verdicts []Verdict
+	for _, holder := range holders {
+		if _, unseen := holder.jar.source.Find(class); unseen {
+			if v, optional := declaredOptional(referrer, class); optional {
+				return v, true
+			}
+			return differs(holder.Coordinates, "%s has it, out of the sight of %s", holder.title, referrer.title), true
+		}
+		v := compare(referrer, holder)
+		if v.Differs {
+			return v, true
+		}
+		verdicts = append(verdicts, v)
+	}
+	if v, decided := e.byOtherPOM(referrer, class); decided {
+		return v, true
+	}
+	if referrer.project() == nil && !referrer.merged {
+		return differs(unknown, "%s has the package %s without this class", holders[0].title, packageOf(class)), true
+	}
+	return verdicts[0], true
+}
+
+// sharesPackage reports whether an absent dependency is a likelier home of a class than the libraries that have its package.
+func (e *Evidence) sharesPackage(referrer *library, n *need, holders []*library, class model.Name) bool {
+	pkg := class.PackageText()
+	return !slices.ContainsFunc(holders, func(holder *library) bool {
+		return compare(referrer, holder).Differs && resemblance(holder.Coordinates, pkg).score >= resemblance(n.Coordinates, pkg).score
+	})
+}
+
+// byDeclaration goes by the names of the referrer's dependencies.
+func (e *Evidence) byDeclaration(referrer *library, class model.Name) (Verdict, bool) {
+	if n := e.likeliest(referrer.needs(), class); n != nil {
+		return e.judgeNeed(referrer, n, class), true
+	}
+	if module, _ := requirementFor(referrer, class); module != "" && !referrer.merged && !e.ofPlatform(class) {
+		return differs(unknown, "%s requires the module %s", referrer.title, module), true
+	}
+	return Verdict{}, false
+}
+
+func (e *Evidence) byPlatform(_ *library, class model.Name) (Verdict, bool) {
+	if !e.ofPlatform(class) {
+		return Verdict{}, false
+	}
+	return e.judgePlatform(class), true
+}
+
+// byOtherPOM finds an absent library that another requires, and that is sure to be the one.
+func (e *Evidence) byOtherPOM(referrer *library, class model.Name) (Verdict, bool) {
+	var best *need
+	top := 0
+	for _, n := range e.absent() {
+		if e.holds(n, class) {
+			return e.judgeAbsent(n), true
+		}
+		if like := e.likeness(n.Coordinates, class.PackageText()); like.strict && !like.relocated && like.score > top && !e.cannotHold(n, class) &&
+			!e.isReplaced(n) && !e.isUnrecognised(n) {
+			best, top = n, like.score
+		}
+	}
+	if best == nil {
+		return Verdict{}, false
+	}
+	return e.judgeAbsent(best), true
+}
+
+// listAbsent returns what any library requires and the graph lacks.
+func (e *Evidence) listAbsent() []*need {
+	var absent []*need
+	seen, listed := map[*pom.Project]bool{nil: true}, map[model.Coordinates]bool{}
+	var visit func(p *pom.Project, by string)
+	visit = func(p *pom.Project, by string) {
+		if seen[p] || len(seen) > mostNeeds {
+			return
+		}
+		seen[p] = true
+		for _, d := range p.Dependencies {
+			// A parent that is not at hand may have given it the scope test.
+			unsure := d.Scope == "" && d.Version == "" && !p.Complete
+			if !d.Required() || unsure || listed[d.Coordinates] || e.present().find(d) != nil {
+				continue
+			}
+			listed[d.Coordinates] = true
+			if classless, title := e.shipped(d); classless == nil && !d.NoJar {
+				absent = append(absent, &need{Dependency: d, by: by})
+			} else if _, excluded := e.excluder(d.Coordinates); !excluded {
+				visit(classless, title)
+			}
+		}
+	}
+	for _, l := range e.present().libraries {
+		visit(l.project(), l.title)
+	}
+	// What is absent by mistake comes first.
+	rank := func(n *need) int {
+		if _, excluded := e.excluder(n.Coordinates); excluded {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(absent, func(a, b *need) int { return rank(a) - rank(b) })
+	return absent
+}
+
+// byElimination blames a required library that is absent, when no name fits the package.
+func (e *Evidence) byElimination(referrer *library, class model.Name) (Verdict, bool) {
+	if p := referrer.project(); p == nil || p.Unnamed || referrer.jar.parts().hasAnonymous {
+		return Verdict{}, false // some suspects are not known, or may be there unrecognised
+	}
+	var best *need
+	top := 0
+	for _, n := range referrer.needs() {
+		if n.present != nil || n.through != nil || e.cannotHold(n, class) || e.isReplaced(n) {
+			continue
+		}
+		score := max(e.likeness(n.Coordinates, class.PackageText()).score, 0)
+		if _, excluded := e.excluder(n.Coordinates); score == 0 && (excluded || !n.Required()) {
+			continue
+		}
+		if best == nil || score > top || score == top && !n.Required() {
+			best, top = n, score
+		}
+	}
+	if best == nil {
+		return Verdict{}, false
+	}
+	return e.judgeAbsent(best), true
+}
+
+// bySpread is for a library that declares nothing. An optional dependency is kept
+// to a corner of a library, and one that most of its classes use is required.
+func (e *Evidence) bySpread(referrer *library, class model.Name) (Verdict, bool) {
+	if referrer.project() != nil || referrer.merged || referrer.jar.source.DexVersion != 0 {
+		return Verdict{}, false
+	}
+	top := e.missingTop(class.PackageText())
+	if !referrer.jar.pervasive()[top] {
+		return Verdict{}, false
+	}
+	return differs(unknown, "most classes of %s use %s, which is absent", referrer.title, strings.ReplaceAll(top, "/", ".")), true
+}

@@ -1,0 +1,97 @@
+package evidence
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// classesUsedBy yields, with repeats, the classes that one of a source's classes links to.
+func classesUsedBy(source *model.Source, index int) iter.Seq[model.Name] {
+	return func(yield func(model.Name) bool) {
+		class, err := source.Content.Class(index)
+		if err != nil {
+			return
+		}
+		for _, super := range append(slices.Clip(class.Interfaces), class.Super) {
+			if !yield(super) {
+				return
+			}
+		}
+		for method := range class.Methods {
+			for _, use := range class.Code.UsesOf(method) {
+				if use.Op != code.Name && !yield(class.Code.Pool.Refs[use.Ref].Class) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// listUsed returns the packages that a library's code uses, and all above them.
+func (l *library) listUsed() map[string]bool {
+	used, seen := map[string]bool{}, map[model.Name]bool{}
+	for i, name := range l.jar.source.Classes {
+		if l.jar.libraryOf(name) != l {
+			continue
+		}
+		for class := range classesUsedBy(l.jar.source, i) {
+			if !seen[class] {
+				seen[class] = true
+				addWithParents(used, class.PackageText())
+			}
+		}
+	}
+	return used
+}
+
+func (l *library) uses(other *library) bool {
+	for pkg, class := range other.jar.packages() {
+		if l.used()[pkg] && other.jar.libraryOf(class) == other {
+			return true
+		}
+	}
+	return false
+}
+
+// listPervasive returns the top packages of the absent libraries that most of a jar's classes use.
+func (e *Evidence) listPervasive(j *jar) map[string]bool {
+	const few, enough = 3, 100
+	users, tops, sampled := map[string]int{}, map[model.Name]string{}, 0
+	for i := 0; i < len(j.source.Classes); i += 1 + len(j.source.Classes)/enough {
+		var lacking []string
+		for class := range classesUsedBy(j.source, i) {
+			top, known := tops[class]
+			if !known && class != 0 && !e.graph.Lookup(j.loader, class).Found() {
+				top = e.missingTop(class.PackageText())
+			}
+			tops[class], lacking = top, append(lacking, top)
+		}
+		for _, top := range distinct(lacking) {
+			users[top]++
+		}
+		sampled++
+	}
+	pervasive := map[string]bool{}
+	for top, count := range users {
+		pervasive[top] = count >= few && 2*count >= sampled
+	}
+	return pervasive
+}
+
+// missingTop guesses the top package of an absent library: the shortest start of
+// the name under which the graph has nothing, and no longer than a project's name.
+func (e *Evidence) missingTop(pkg string) string {
+	segments := strings.Split(pkg, "/")
+	length := 1
+	if isTopLevelDomain(segments[0]) {
+		length++
+	}
+	for length < sameProject && length < len(segments) && e.present().prefixes[strings.Join(segments[:length], "/")] {
+		length++
+	}
+	return strings.Join(segments[:min(length, len(segments))], "/")
+}

@@ -1,0 +1,134 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+)
+
+// mostCells bounds the registers times the blocks, and the handlers times the instructions, of a method.
+const mostCells = 1 << 20
+
+// Assembler makes a Method. Until Finish, targets are offsets in the bytecode.
+type Assembler struct {
+	Method
+	positions []int32 // by offset, plus one
+	spare     []Register
+}
+
+// NewAssembler starts a method whose bytecode has the given length.
+func NewAssembler(length, registers int, exception Register) *Assembler {
+	m := Method{Registers: registers, Exception: exception, Code: make([]Instruction, 0, length/2+1)}
+	return &Assembler{Method: m, positions: make([]int32, length+1)}
+}
+
+// SetParams lays out the parameters from a register on.
+func (a *Assembler) SetParams(first Register, hasReceiver bool, desc symbol.Name) {
+	if hasReceiver {
+		a.Params, first = append(a.Params, first), first+1
+	}
+	for _, param := range code.ParseDescriptor(desc.String()).Params {
+		a.Params, first = append(a.Params, first), first+Register(param.Width)
+	}
+}
+
+// At says that the next instruction stands for this offset.
+func (a *Assembler) At(offset int) { a.positions[offset] = int32(len(a.Code)) + 1 }
+
+// Emit adds an instruction.
+func (a *Assembler) Emit(in Instruction, args ...Register) {
+	if cap(a.spare)-len(a.spare) < len(args) {
+		a.spare = make([]Register, 0, max(len(args), len(a.positions)/2))
+	}
+	start := len(a.spare)
+	a.spare = append(a.spare, args...)
+	in.Args = a.spare[start:len(a.spare):len(a.spare)]
+	a.Code = append(a.Code, in)
+}
+
+// Jump adds an If or a Goto.
+func (a *Assembler) Jump(op Op, test Test, offset int, args ...Register) {
+	a.Emit(Instruction{Op: op, Test: test, To: None, Branch: &Branch{Targets: []int32{int32(offset)}}}, args...)
+}
+
+// UseClass adds a use of a class, or of the element class of an array type.
+func (a *Assembler) UseClass(use code.Op, to Register, t symbol.Name, args ...Register) {
+	switch element := code.Element(t); {
+	case element == t:
+		a.Emit(Instruction{Op: Link, Use: use, To: to, Ref: code.Ref{Class: t}}, args...)
+	case element != 0:
+		a.Emit(Instruction{Op: Link, Use: code.Mention, To: to, Ref: code.Ref{Class: element}})
+	default:
+		a.Emit(Instruction{To: to})
+	}
+}
+
+// LoadClass adds a class constant.
+func (a *Assembler) LoadClass(to Register, t symbol.Name) {
+	if code.IsArray(t) {
+		a.UseClass(code.Mention, to, t)
+	} else {
+		a.Emit(Instruction{Op: Literal, Use: code.Mention, To: to, Ref: code.Ref{Class: t}})
+	}
+}
+
+// UseMember adds a call or the access to a field.
+func (a *Assembler) UseMember(use code.Op, to Register, ref code.Ref, args ...Register) {
+	if code.IsArray(ref.Class) {
+		a.UseClass(code.Mention, to, ref.Class)
+	} else {
+		a.Emit(Instruction{Op: Link, Use: use, To: to, Ref: ref}, args...)
+	}
+}
+
+// Finish returns the method; nil if it is malformed, or too large to analyse.
+func (a *Assembler) Finish() *Method {
+	a.At(len(a.positions) - 1)
+	a.Emit(Instruction{Op: Stop, To: None})
+	m, sound := &a.Method, true
+	leads := make([]bool, len(m.Code)+1)
+	place := func(offset *int32) {
+		if sound = sound && *offset >= 0 && int(*offset) < len(a.positions) && a.positions[*offset] > 0; sound {
+			*offset = a.positions[*offset] - 1
+			leads[*offset] = true
+		}
+	}
+	outside := func(r Register) bool { return r < 0 || int(r) >= m.Registers }
+	for i := range m.Code {
+		in := &m.Code[i]
+		sound = sound && (in.To == None || !outside(in.To)) && !slices.ContainsFunc(in.Args, outside)
+		for j := 0; in.Branch != nil && j < len(in.Targets); j++ {
+			place(&in.Targets[j])
+		}
+		leads[i+1] = leads[i+1] || in.Op >= If
+	}
+	for i := range m.Handlers {
+		place(&m.Handlers[i].Start)
+		place(&m.Handlers[i].End)
+		place(&m.Handlers[i].Target)
+	}
+	leads[0], m.blocks = true, make([]int32, len(m.Code))
+	for i, isStart := range leads {
+		if isStart {
+			m.Starts = append(m.Starts, int32(i))
+		}
+		if i < len(m.Code) {
+			m.blocks[i] = int32(len(m.Starts) - 1)
+		}
+	}
+	if !sound || outside(m.Exception) || slices.ContainsFunc(m.Params, outside) ||
+		m.Registers*m.Blocks() > mostCells || len(m.Handlers)*len(m.Code) > mostCells {
+		return nil
+	}
+	return new(*m)
+}
+
+// StringConstant returns the instruction that yields a string in modified UTF-8.
+func StringConstant(text []byte) Instruction {
+	// Only names and versions decide anything, and an interned string is kept for good.
+	if len(text) > code.LongestName {
+		return Instruction{}
+	}
+	return Instruction{Op: Text, Ref: code.Ref{Name: symbol.Modified(text)}}
+}

@@ -1,0 +1,193 @@
+package reach
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// mostTargets is how many methods a call may run before the choice of one is a guess.
+const mostTargets = 8
+
+// call is every virtual call of one method through one type.
+type call struct {
+	node    *node
+	through *class
+	member  link.Member
+	// cases lead to what each receiver runs.
+	cases []edge
+	// targets has up to one more than mostTargets of those, or of the makers of lambdas.
+	targets []*node
+	// sites are the calls in opened methods that wait to have their receivers traced.
+	sites []*node
+}
+
+// instance is a class that is instantiated, or the interface of a lambda.
+type instance struct {
+	class *class
+	// made is the class's stage, or the method that holds the lambda.
+	made *node
+	// lambda is the one method that a lambda implements, if that is known.
+	lambda model.Name
+}
+
+func (c *call) isAmbiguous() bool { return len(c.targets) > 1 || c.through.OnPlatform() }
+
+func (c *call) strength() strength {
+	switch {
+	case len(c.targets) > mostTargets:
+		return guessed
+	case c.isAmbiguous() || c.through.IsInterface():
+		return conditional
+	}
+	return always
+}
+
+func (g *Graph) callOf(through *class, m link.Member) *call {
+	c := through.callTo[m]
+	if c != nil {
+		return c
+	}
+	if through.callTo == nil {
+		through.callTo = map[link.Member]*call{}
+	}
+	c = &call{through: through, member: m}
+	c.node = g.newNode(func(o origin) {
+		if o.from.opened {
+			for _, e := range c.cases {
+				o.needing(e.needs).atMost(max(e.strength, c.strength())).to(e.to)
+			}
+			return
+		}
+		through.calls = append(through.calls, c)
+		for _, receiver := range through.instances {
+			g.dispatch(receiver, c, g.casesOf(c))
+		}
+		for _, stored := range through.stored {
+			g.dispatchStored(stored, c)
+		}
+		// Where frameworks make objects unseen, the method that is named is the best guess.
+		if !g.model.RootsComplete && through.IsConcrete() && !m.Owner().OnPlatform() {
+			g.casesOf(c).atMost(guessed).initialise(g.class(m.Owner()))
+			g.casesOf(c).atMost(guessed).enter(m)
+		}
+	})
+	c.node.call, through.callTo[m] = c, c
+	return c
+}
+
+// casesOf returns an origin whose edges become cases of a call.
+func (g *Graph) casesOf(c *call) origin {
+	return origin{g, edge{from: c.node}, func(e edge) {
+		c.cases = append(c.cases, e)
+		if g.connect(e); c.node.opened {
+			e.strength = max(e.strength, c.strength())
+			g.install(e)
+		}
+	}}
+}
+
+func (o origin) callVirtual(through *class, m link.Member) {
+	// Overrides of Object's methods count as callbacks.
+	if m.Owner().Named() != objectClass {
+		o.call = o.callOf(through, m)
+		o.to(o.call.node)
+	}
+}
+
+// register makes an instance a receiver of the calls through each of its types.
+func (g *Graph) register(receiver instance) {
+	if last := len(receiver.class.instances) - 1; last >= 0 && receiver.class.instances[last] == receiver {
+		return
+	}
+	g.eachType(receiver.class, func(t *class) {
+		t.instances = append(t.instances, receiver)
+		for _, c := range t.calls {
+			g.dispatch(receiver, c, g.casesOf(c))
+		}
+	})
+}
+
+func (g *Graph) eachType(c *class, visit func(*class)) {
+	visit(c)
+	for _, super := range c.Supertypes() {
+		if super.Named() != objectClass {
+			visit(g.class(super))
+		}
+	}
+}
+
+func (i instance) isLambda() bool { return i.made.isMethod() }
+
+// runsBody reports whether a call of the method runs the lambda's own code.
+func (i instance) runsBody(m model.Member) bool {
+	return i.isLambda() && (i.lambda == m.Name || i.lambda == 0 && m.Access.Has(model.Abstract))
+}
+
+// dispatch leads to the method that a call runs on a receiver, or to the failure of finding none.
+// The body of a lambda is left to the evaluation of its maker, which knows where the lambda goes.
+func (g *Graph) dispatch(receiver instance, c *call, o origin) {
+	note := func(target *node) {
+		if len(c.targets) <= mostTargets && !slices.Contains(c.targets, target) {
+			c.targets = append(c.targets, target)
+		}
+	}
+	var maker *link.Class
+	if receiver.isLambda() {
+		maker = receiver.made.class.Class
+	}
+	if receiver.runsBody(c.member.Method()) {
+		note(receiver.made)
+		return
+	}
+	switch m, fault := g.survey.Select(receiver.class.Class, maker, c.through.Class, c.member); {
+	case fault != nil:
+		// Old implementations of the platform's interfaces abound, and which object gets the call is unknown.
+		if fault.OnPlatform && !fault.Own && o.from == c.node && !slices.ContainsFunc(c.node.callers, g.isOwn) {
+			o = o.atMost(rumoured)
+		}
+		note(g.failure(fault))
+		o.needing(receiver.made).to(g.failure(fault))
+	case m.Owner() != nil && !m.Owner().OnPlatform():
+		note(g.method(m))
+		o.needing(receiver.made).enter(m)
+	}
+}
+
+func (g *Graph) isOwn(n *node) bool { return n.class != nil && n.class.IsOwn() }
+
+// closure is one lambda of a method that was evaluated.
+type closure struct {
+	instance
+	// body is a run of it, and kept its being put where later calls can find it.
+	body, kept *node
+}
+
+func (g *Graph) newClosure(i instance, body func(origin)) *closure {
+	l := &closure{instance: i, body: g.newNode(body)}
+	l.kept = g.newNode(func(o origin) {
+		if o.from.opened {
+			// Among so many calls, the one that runs it would not be found. It is kept to be run.
+			if slices.ContainsFunc(i.class.calls, func(c *call) bool { return c.strength() == guessed }) {
+				o.atMost(conditional).to(l.body)
+			}
+			return
+		}
+		// Until now only its maker led to the body.
+		g.connect(edge{from: l.kept, to: l.body})
+		g.eachType(i.class, func(t *class) {
+			t.stored = append(t.stored, l)
+			for _, c := range t.calls {
+				g.dispatchStored(l, c)
+			}
+		})
+	})
+	return l
+}
+
+func (g *Graph) dispatchStored(l *closure, c *call) {
+	if l.runsBody(c.member.Method()) {
+		g.casesOf(c).needing(l.kept).to(l.body)
+	}
+}

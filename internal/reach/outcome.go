@@ -1,0 +1,301 @@
+package reach
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// NewLevels follows each level of a deployable. Neighbours that do not differ get the same Graph.
+func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Survey) []*Graph {
+	graphs, library := make([]*Graph, len(levels)), new(library)
+	for i, survey := range slices.Backward(surveys) {
+		if i+1 < len(surveys) && survey == surveys[i+1] && !graphs[i+1].asksLevel {
+			graphs[i] = graphs[i+1]
+		} else {
+			graphs[i] = follow(ctx, survey, levels[i].Platform.Level(), library)
+		}
+	}
+	return graphs
+}
+
+// With returns the graph after some changes. It equals a new one of the changed inputs.
+func (g *Graph) With(changes ...model.Change) *Graph {
+	return follow(g.ctx, g.survey.With(changes...), g.release, g.library)
+}
+
+// Survey returns what was followed.
+func (g *Graph) Survey() *link.Survey { return g.survey }
+
+// follow goes from a survey's roots, and settles each fault that they lead to. It is incomplete if ctx is done.
+func follow(ctx context.Context, survey *link.Survey, release int, library *library) *Graph {
+	m := survey.Graph()
+	g := &Graph{
+		ctx: ctx, survey: survey, resolver: survey.Resolver(), model: m, release: release, library: library,
+		managed: !m.RootsComplete, tracksLoads: survey.DependsOnLoads(),
+		classes: map[*link.Class]*class{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
+		searched: map[*model.Source]*node{}, serialised: map[model.Name]*node{}, platformServices: map[model.Name]*node{},
+		handoffs: map[link.Member][]handoff{}, closures: map[place]*closure{}, arrays: map[place]value{},
+		evaluations: evaluations{known: map[evaluationKey]*evaluation{}},
+	}
+	for _, f := range survey.Faults {
+		g.place(f)
+	}
+	g.findFrameworks()
+	g.findPlatformServices()
+	g.addRoots()
+	g.addLateFaults()
+	g.complete = true
+	clear(g.evaluations.known)
+	g.settleFaults()
+	return g
+}
+
+// place files a fault under its site, and returns its node; nil if it has no site.
+func (g *Graph) place(f *link.Fault) *node {
+	site, at := g.survey.Site(f)
+	if site == nil {
+		return nil
+	}
+	c, n := g.class(site), g.newNode(func(origin) {})
+	if c.failures == nil {
+		c.failures = map[int32][]*node{}
+	}
+	n.failure, g.failures[f.Identity], c.failures[at] = f, n, append(c.failures[at], n)
+	return n
+}
+
+// addLateFaults adds those that depend on what is loaded, and those of ServiceLoader in code that no root leads to.
+func (g *Graph) addLateFaults() {
+	for _, f := range g.survey.ProtectionFaults(func(c *link.Class) bool { return g.stage(g.class(c), loaded).queued }) {
+		site, _ := g.survey.Site(f)
+		if n := g.place(f); g.stage(g.class(site), loaded).queued {
+			g.connect(edge{from: g.stage(g.class(site), loaded), to: n})
+		}
+		g.found = append(g.found, f)
+	}
+	if len(g.survey.Services()) > 0 {
+		for _, m := range g.survey.Users(func(ref code.Ref) bool { return ref.Class == serviceLoader && ref.Name.String() == "load" }) {
+			if n := g.method(m); !n.queued {
+				g.run(n, nil, true)
+			}
+		}
+	}
+	g.grow()
+}
+
+func (g *Graph) settleFaults() {
+	isReached := func(f *link.Fault) bool { n := g.failures[f.Identity]; return n != nil && n.queued }
+	settle := func(f *link.Fault) {
+		if isReached(f) {
+			g.openCertain()
+			g.outcomes[f.Identity] = g.trace(g.failures[f.Identity], g.bitOf(g.thrownAs(f.Throws)))
+		}
+	}
+	for _, f := range g.survey.Faults {
+		settle(f)
+	}
+	// Settling one may find another.
+	for i := 0; i < len(g.found); i++ {
+		settle(g.found[i])
+	}
+	found := slices.DeleteFunc(slices.Clone(g.found), func(f *link.Fault) bool {
+		// A lookup that comes to nothing is a probe.
+		return f.ByReflection() && !g.outcomes[f.Identity].IsThrown() || f.Kind == link.Unimplemented && !isReached(f)
+	})
+	// What was found here comes first, since it knows its call.
+	g.Faults = link.Sorted(slices.Concat(found, g.survey.Faults, g.survey.MissingProviders(found)))
+}
+
+// Outcome says whether a fault is thrown.
+type Outcome struct {
+	Certainty model.Certainty
+	// Reachable says that a live chain leads to it, and Caught that every one recovers.
+	Reachable, Caught bool
+	// Rumoured says that it is possible on weak grounds, such as a name in a resource.
+	Rumoured bool
+	// Decider is the method in which the deciding branch, guess or handler lies, if there is one.
+	Decider link.Member
+	// Chain has the methods from a root to the fault.
+	Chain []link.Member
+}
+
+// IsThrown reports whether a root leads to the fault, and nothing recovers from it.
+func (o Outcome) IsThrown() bool {
+	return o.Reachable && !o.Caught
+}
+
+// IsManaged reports whether a framework or a container runs the code.
+func (g *Graph) IsManaged() bool { return g.managed && g.HasRoots() }
+
+// HasRoots reports whether anything is known to run.
+func (g *Graph) HasRoots() bool { return len(g.root.searched().outbound) > 0 }
+
+// Reached returns the outcome of a fault that the cheap graph leads to. It is quick.
+func (g *Graph) Reached(f *link.Fault) (Outcome, bool) {
+	o, reached := g.outcomes[f.Identity]
+	return o, reached
+}
+
+// Outcome returns that of any of the Faults.
+func (g *Graph) Outcome(f *link.Fault) Outcome {
+	if o, reached := g.Reached(f); reached {
+		return o
+	}
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	if n := g.failures[f.Identity]; n != nil {
+		if site, at := g.survey.Site(f); site != nil && at >= 0 {
+			if o, guarded := g.guardedWithin(g.method(site.MemberAt(int(at))), n); guarded {
+				return o
+			}
+		}
+	}
+	if g.HasRoots() {
+		return Outcome{Certainty: model.Unreached}
+	}
+	return Outcome{Certainty: model.Possible}
+}
+
+// guardedWithin reports whether a method keeps one of its failures harmless, whoever calls it.
+func (g *Graph) guardedWithin(method, failure *node) (Outcome, bool) {
+	o, edges := Outcome{Certainty: model.Guarded, Decider: method.member()}, g.exactEdges(method)
+	for _, e := range edges {
+		if e.to == failure {
+			if outer, _ := g.cross(e.barriers, g.bitOf(g.thrownAs(failure.failure.Throws))); outer != 0 {
+				return o, false
+			}
+			o.Caught = true
+		}
+	}
+	return o, edges != nil
+}
+
+var certainties = [strengths]model.Certainty{model.Always, model.Conditional, model.Possible, model.Possible}
+
+// trace finds the strongest chain by which a throwable gets from a node back to a root.
+func (g *Graph) trace(n *node, t throwable) Outcome {
+	least, met := g.needsOf(n)
+	if !met {
+		return Outcome{Certainty: model.Unreached}
+	}
+	for bound := least; bound < strengths; bound++ {
+		if g.escapes(n, t, bound) {
+			path := n.path(t, bound)
+			o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured, Chain: chain(path)}
+			if at := slices.IndexFunc(path, func(e *edge) bool { return e.strength == bound && bound > always }); at >= 0 {
+				o.Decider = decider(path[at:])
+			}
+			return o
+		}
+	}
+	if !g.escapes(n, reached, rumoured) {
+		return Outcome{Certainty: model.Guarded, Decider: g.skipping(n)}
+	}
+	path := n.path(reached, rumoured)
+	o := Outcome{Certainty: model.Guarded, Reachable: true, Caught: true, Chain: chain(path)}
+	for i := 0; i < len(path) && t != 0; i++ {
+		t, _ = g.cross(path[i].barriers, t)
+		o.Decider = decider(path[i:])
+	}
+	return o
+}
+
+// needsOf returns how sure it is that the other places which a failure needs are reached.
+func (g *Graph) needsOf(n *node) (least strength, met bool) {
+	if n.failure == nil {
+		return always, true
+	}
+	if n.failure.Doubtful {
+		least = rumoured
+	}
+	for site, at := range g.survey.Needs(n.failure) {
+		needed := g.stage(g.class(site), loaded)
+		if at >= 0 {
+			needed = g.method(site.MemberAt(int(at)))
+		}
+		for least < strengths && (!needed.queued || !g.escapes(needed, reached, least)) {
+			least++
+		}
+	}
+	return least, least < strengths
+}
+
+// skipping returns the nearest method that has turned out not to lead on to a node.
+func (g *Graph) skipping(n *node) link.Member {
+	const mostVisited = 256
+	pending := []*node{n}
+	for i := 0; i < min(len(pending), mostVisited); i++ {
+		for _, caller := range pending[i].callers[:min(len(pending[i].callers), mostVisited)] {
+			leadsOn := slices.ContainsFunc(caller.searched().outbound, func(e *edge) bool { return e.to == pending[i] || e.call != nil && e.call.node == pending[i] })
+			if caller.isMethod() && caller.opened && !leadsOn {
+				return caller.member()
+			}
+			if !slices.Contains(pending, caller) {
+				pending = append(pending, caller)
+			}
+		}
+	}
+	return link.Member{}
+}
+
+func decider(path []*edge) link.Member {
+	for _, e := range path {
+		if e.from.isMethod() {
+			return e.from.member()
+		}
+	}
+	return link.Member{}
+}
+
+func chain(path []*edge) (methods []link.Member) {
+	for _, e := range slices.Backward(path) {
+		for _, helper := range e.via {
+			methods = append(methods, helper.member())
+		}
+		if e.to.isMethod() {
+			methods = append(methods, e.to.member())
+		}
+	}
+	return methods
+}
+
+// Methods yields those that the cheap graph leads to, in no order. OutcomeAt tells which of them can run.
+func (g *Graph) Methods() (methods []link.Member) {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	for _, c := range g.classes {
+		for _, n := range c.methods {
+			if n != nil && n.queued {
+				methods = append(methods, n.member())
+			}
+		}
+	}
+	return methods
+}
+
+// OutcomeAt returns what would become of a LinkageError at the start of a method.
+func (g *Graph) OutcomeAt(m link.Member) Outcome {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	g.openCertain()
+	return g.trace(g.method(m), g.bitOf(g.platformClass(linkageError)))
+}
+
+// Callees returns the methods that the calls in a method resolve to.
+func (g *Graph) Callees(m link.Member) (callees []link.Member) {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	scope := g.resolver.Scope(m.Owner())
+	for _, use := range m.Owner().Code.UsesOf(int(m.At())) {
+		if use.Op.IsCall() {
+			if _, callee := scope.Resolve(use.Ref); callee.Owner() != nil {
+				callees = append(callees, callee)
+			}
+		}
+	}
+	return callees
+}

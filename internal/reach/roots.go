@@ -1,0 +1,106 @@
+package reach
+
+import (
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+var mainMethod, mainDescriptor = symbol.Of("main"), symbol.Of("([Ljava/lang/String;)V")
+
+func notPrivate(m model.Member) bool { return !m.Access.Has(model.Private | model.Synthetic) }
+
+// addRoots builds the cheap graph. The root node is open from the start.
+func (g *Graph) addRoots() {
+	g.root = g.newNode(nil)
+	g.root.queued, g.root.opened = true, true
+	for bound := range strengths {
+		g.root.searched().escapes[bound] = ^throwable(0)
+	}
+	o := origin{g, edge{from: g.root}, g.install}
+	for _, root := range g.model.Roots {
+		o.enterRoot(root)
+	}
+	if g.grow(); g.managed {
+		o.atMost(conditional).enterOwnCode()
+	}
+}
+
+func (o origin) enterRoot(root model.Root) {
+	c := o.class(o.survey.Class(root.Loader, root.Class))
+	switch {
+	case root.Kind == model.OptionalRoot && !c.Loads():
+		return
+	case root.Kind == model.OptionalRoot:
+		o = o.atMost(guessed)
+	case root.Kind == model.ComponentRoot && o.survey.IsART():
+		o = o.atMost(conditional) // a manifest lists components that may never start
+	}
+	if !c.Loads() && c.BrokenBy() == nil {
+		o.to(o.failure(o.survey.MissingRoot(root)))
+		return
+	}
+	if !o.initialise(c) {
+		return
+	}
+	if main := c.Find(mainMethod, mainDescriptor); root.Kind == model.EntryRoot && main.Owner() != nil && main.Method().Access.Has(model.Static) {
+		o.enter(main)
+		return
+	}
+	if c.IsConcrete() && !c.OnPlatform() {
+		o.to(o.stage(c, instantiated))
+		o.enter(c.Declared(constructor, noArguments))
+	}
+	o.atMost(conditional).enterAll(c, notPrivate)
+}
+
+// enterOwnCode starts with the methods that own code does not call, so that a
+// handler around a call still counts, and then takes whatever is left.
+func (o origin) enterOwnCode() {
+	var own []*class
+	called, named := map[*node]bool{}, map[*class]bool{}
+	for _, loadable := range o.survey.OwnClasses() {
+		c := o.class(loadable)
+		if own = append(own, c); !c.Loads() || c.Code == nil {
+			continue
+		}
+		scope := o.resolver.Scope(c.Class)
+		for _, use := range c.Code.Uses {
+			if !use.Op.IsCall() && use.Op != code.Name {
+				continue
+			}
+			target, m := scope.Resolve(use.Ref)
+			if m.Owner() != nil && m.Owner().IsOwn() {
+				called[o.method(m)] = true
+			}
+			named[o.class(target)] = named[o.class(target)] || target != c.Class
+		}
+	}
+	isMet := func(c *class, s stage) bool { return c.stages[s] != nil && c.stages[s].queued }
+	enter := func(c *class, wanted func(*node) bool) {
+		if !isMet(c, initialised) && !o.initialise(c) || o.survey.Unverifiable(c.Class) != nil {
+			return
+		}
+		if c.IsConcrete() && !isMet(c, instantiated) {
+			o.to(o.stage(c, instantiated))
+		}
+		for at, m := range c.Methods {
+			if n := o.method(c.MemberAt(at)); m.Name != initialiser && !n.queued && wanted(n) {
+				o.to(n)
+			}
+		}
+	}
+	for _, c := range own {
+		if !named[c] || isMet(c, initialised) {
+			enter(c, func(n *node) bool { return !called[n] && notPrivate(n.method()) })
+		}
+	}
+	o.grow()
+	for _, c := range own {
+		// A class that own code has tried in vain is accounted for.
+		if c.Loads() || !named[c] {
+			enter(c, func(*node) bool { return true })
+		}
+	}
+	o.grow()
+}

@@ -1,0 +1,242 @@
+package reach
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// mostSites bounds the calls whose receivers are traced in the hope of turning one guess into a fact.
+const mostSites = 24
+
+// search is what questions have established about a node.
+type search struct {
+	// inbound and outbound are the edges of opened nodes.
+	inbound, outbound []*edge
+	// asked has the throwables that were asked about, and escapes those that some chain from
+	// a root, with no edge weaker than the index, lets through. Plain reaching counts as one.
+	asked, escapes [strengths]throwable
+	proofs         []proof
+	// waiting are the questions that an answer here may settle.
+	waiting []question
+}
+
+// question asks whether a throwable gets back to a root by way of an edge.
+type question struct {
+	*edge
+	thrown throwable
+	bound  strength
+}
+
+// proof answers a question with what the throwable has become before the edge.
+type proof struct {
+	question
+	outer throwable
+}
+
+func (n *node) searched() *search {
+	if n.search == nil {
+		n.search = new(search)
+	}
+	return n.search
+}
+
+func (n *node) lets(t throwable, bound strength) bool {
+	return n.search != nil && n.search.escapes[bound]&t != 0
+}
+
+// open replaces the cheap edges of a node by exact ones.
+func (g *Graph) open(n *node) {
+	if n.opened || g.ctx.Err() != nil {
+		return
+	}
+	n.opened = true
+	o := origin{g, edge{from: n}, g.install}
+	switch e := g.exactEdges(n); {
+	case !n.isMethod():
+		n.leads(o)
+	case e == nil:
+		// Running out of budget keeps what the summary says.
+		g.scanMethod(o.atMost(conditional))
+	default:
+		for _, edge := range e {
+			g.install(edge)
+		}
+	}
+	g.grow()
+}
+
+func (g *Graph) install(e edge) {
+	if !e.to.queued {
+		g.connect(e)
+	}
+	if c := e.to.call; c != nil && e.to != c.node {
+		c.sites = append(c.sites, e.to)
+	}
+	to, from := e.to.searched(), e.from.searched()
+	to.inbound, from.outbound = append(to.inbound, &e), append(from.outbound, &e)
+	for bound := range strengths {
+		if to.asked[bound]&^to.escapes[bound] != 0 {
+			g.late = append(g.late, &e)
+			break
+		}
+	}
+}
+
+// openCertain opens all that every run gets to. It is little, and far cheaper to find forwards.
+func (g *Graph) openCertain() {
+	if g.certainAreOpen {
+		return
+	}
+	g.certainAreOpen = true
+	seen := map[*node]bool{g.root: true}
+	for pending := []*node{g.root}; len(pending) > 0; pending = pending[1:] {
+		g.open(pending[0])
+		for _, e := range pending[0].searched().outbound {
+			if e.strength == always && !seen[e.to] {
+				seen[e.to], pending = true, append(pending, e.to)
+			}
+		}
+	}
+}
+
+// escapes reports whether a throwable at the node gets back to a root, by edges no weaker than bound.
+func (g *Graph) escapes(n *node, t throwable, bound strength) bool {
+	g.ask(n, t, bound)
+	// Opening one node may have given an edge to another, whose question had been closed.
+	for len(g.late) > 0 && !n.lets(t, bound) {
+		e := g.late[len(g.late)-1]
+		g.late = g.late[:len(g.late)-1]
+		for bound := range strengths {
+			for t := range (e.to.search.asked[bound] &^ e.to.search.escapes[bound]).each {
+				g.pursue(question{e, t, bound})
+			}
+		}
+	}
+	return n.lets(t, bound)
+}
+
+// ask searches depth first, towards the roots. An answer that depends on a question still open comes later.
+func (g *Graph) ask(n *node, t throwable, bound strength) {
+	s := n.searched()
+	if (s.asked[bound]|s.escapes[bound])&t != 0 {
+		return
+	}
+	s.asked[bound] |= t
+	openNext := g.opener(n)
+	if bound != always {
+		openNext()
+	}
+	known := slices.Clone(s.inbound)
+	slices.SortStableFunc(known, func(a, b *edge) int { return cmp.Compare(a.from.depth, b.from.depth) })
+	for i := 0; !n.lets(t, bound); {
+		switch {
+		case i < len(known):
+			g.pursue(question{known[i], t, bound})
+			i++
+		case i < len(s.inbound):
+			g.pursue(question{s.inbound[i], t, bound})
+			i++
+		case bound == always || !openNext():
+			return
+		}
+	}
+}
+
+// opener returns a function that opens one more of a node's callers, and reports whether there was one.
+func (g *Graph) opener(n *node) func() bool {
+	callers, sites := 0, 0
+	return func() bool {
+		switch {
+		case n.call != nil && n == n.call.node && sites < len(n.call.sites):
+			sites++
+			g.open(n.call.sites[sites-1])
+		case callers < len(n.callers):
+			callers++
+			g.open(n.callers[callers-1])
+		default:
+			return false
+		}
+		return true
+	}
+}
+
+func (g *Graph) pursue(q question) {
+	if q.to.lets(q.thrown, q.bound) {
+		return
+	}
+	if c := q.from.call; c != nil && q.from == c.node && q.bound != always {
+		// Tracing the receivers gives the target edges of its own.
+		for i, openNext := 0, g.opener(c.node); q.strength > q.bound && i < 2*mostSites && openNext(); {
+			i++
+		}
+	}
+	if q.strength > q.bound {
+		return
+	}
+	outer := g.outcome(q)
+	if outer == 0 {
+		return
+	}
+	if q.needs != nil {
+		g.ask(q.needs, reached, q.bound)
+	}
+	for _, set := range [...]throwable{outer, q.behind} {
+		for t := range set.each {
+			if !q.from.lets(set, q.bound) {
+				g.ask(q.from, t, q.bound)
+			}
+		}
+	}
+	if !g.settle(q) {
+		for _, n := range [...]*node{q.from, q.needs} {
+			if n != nil {
+				n.searched().waiting = append(n.searched().waiting, q)
+			}
+		}
+	}
+}
+
+// outcome returns what a throwable has become when it leaves the source of an edge.
+func (g *Graph) outcome(q question) throwable {
+	outer, sure := g.cross(q.barriers, q.thrown)
+	if !sure && q.bound == always {
+		return 0
+	}
+	return outer
+}
+
+// settle answers a question if it can, and then those that waited for it.
+func (g *Graph) settle(first question) bool {
+	for pending := []question{first}; len(pending) > 0; pending = pending[1:] {
+		q := pending[0]
+		if q.to.lets(q.thrown, q.bound) || q.needs != nil && !q.needs.lets(reached, q.bound) || q.behind != 0 && !q.from.lets(q.behind, q.bound) {
+			continue
+		}
+		outer := g.outcome(q) & q.from.searched().escapes[q.bound]
+		if outer == 0 {
+			continue
+		}
+		s := q.to.search
+		s.proofs = append(s.proofs, proof{q, 1 << bits.TrailingZeros64(uint64(outer))})
+		for bound := q.bound; bound < strengths; bound++ {
+			s.escapes[bound] |= q.thrown | reached
+		}
+		s.waiting = slices.DeleteFunc(s.waiting, func(w question) bool { return w.to.lets(w.thrown, w.bound) })
+		pending = append(pending, s.waiting...)
+	}
+	return first.to.lets(first.thrown, first.bound)
+}
+
+// path returns the edges that prove an answer, from the node back to a root.
+func (n *node) path(t throwable, bound strength) (edges []*edge) {
+	for n.search != nil {
+		at := slices.IndexFunc(n.search.proofs, func(p proof) bool { return p.bound <= bound && (p.thrown == t || t == reached) })
+		if at < 0 {
+			break
+		}
+		p := n.search.proofs[at]
+		edges, n, t, bound = append(edges, p.edge), p.from, p.outer, p.bound
+	}
+	return edges
+}
