@@ -181,6 +181,7 @@ const (
 	Remove      Action = "remove"
 	MoveFirst   Action = "move-first"
 	ParentFirst Action = "parent-first"
+	SetVersion  Action = "set-version"
 	Other       Action = "other"
 )
 
@@ -190,6 +191,11 @@ type Fix struct {
 	Source string `json:"source,omitempty"`
 	// Packages are the prefixes to mark for ParentFirst.
 	Packages []string `json:"packages,omitempty"`
+	// Set lists the libraries to move or to add for SetVersion, the one at fault first.
+	Set []Pin `json:"set,omitempty"`
+	// Candidates are the coordinates of jars that could not be tried, because no local
+	// repository has them or what they depend on. A build plugin fetches them and checks again.
+	Candidates []string `json:"candidates,omitempty"`
 	// Verified says that the model was run again with the change, that the
 	// finding's failures were gone and that no new one appeared.
 	Verified bool   `json:"verified"`
@@ -197,6 +203,20 @@ type Fix struct {
 	// Snippet is text to paste into the build file.
 	Snippet string `json:"snippet,omitempty"`
 }
+
+// Pin is a library with the version that it should have.
+type Pin struct {
+	Group    string `json:"group"`
+	Artifact string `json:"artifact"`
+	Version  string `json:"version"`
+	// Replaces is the version that is there now; empty for a dependency to add.
+	Replaces string `json:"replaces,omitempty"`
+	// Source names the jar that is there now.
+	Source string `json:"source,omitempty"`
+}
+
+// Coordinates are those of the jar that the pin asks for.
+func (p Pin) Coordinates() Coordinates { return Coordinates{p.Group, p.Artifact, p.Version} }
 
 // RuleDoc is the one description of a rule, for the terminal, SARIF and the manual.
 type RuleDoc struct {
