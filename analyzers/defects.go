@@ -13,8 +13,10 @@ var defectWords = map[string]func(model.Defect) defectText{
 	diagnose.ClassVersion:      wordTooNewForDevice,
 	diagnose.DuplicateClass:    wordModuleTwice,
 	diagnose.MissingClass:      wordMissingModule,
+	diagnose.NativeLibrary:     wordNativeLibrary,
 	diagnose.ParentFirstShadow: wordLatePatch,
 	diagnose.ProhibitedPackage: wordProhibitedModule,
+	diagnose.ReflectionTarget:  wordReflectionTarget,
 	diagnose.SplitPackage:      wordSplitModules,
 	diagnose.UnloadableCode:    wordUnloadable,
 }
@@ -25,6 +27,13 @@ func (p *Pass) defectFindings(rule string) []model.Finding {
 	return p.findings(wanted, func(c *diagnose.Case, f *model.Finding) {
 		text := defectWords[diagnose.OwnRule(c.Defect.Kind)](*c.Defect)
 		f.Subject, f.Message, f.Fix = text.subject, text.message+p.consequence(c), advice(text.fix)
+		if c.Defect.Failure != nil {
+			failure := *c.Defect.Failure
+			if failure.Severity = c.Severity; failure.Class != "" {
+				f.Classes = []string{failure.Class}
+			}
+			f.Failures = append(f.Failures, failure)
+		}
 		if c.Defect.Throws != "" {
 			f.Failures = append(f.Failures, model.Failure{Throws: c.Defect.Throws, Reachable: true, Severity: c.Severity})
 		}

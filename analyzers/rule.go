@@ -51,6 +51,6 @@ func NewRule(doc model.RuleDoc, run func(*Pass) []model.Finding, requires ...*an
 func All() []*Rule {
 	return []*Rule{
 		shadowedCoreClass, duplicateClass, parentFirstShadow, delegateLastOverride, prohibitedPackage,
-		splitPackage, unloadableCode, classVersion, linkageError, missingClass, duplicateResource,
+		splitPackage, unloadableCode, classVersion, linkageError, missingClass, reflectionTarget, nativeLibrary, duplicateResource,
 	}
 }

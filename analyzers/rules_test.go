@@ -183,6 +183,9 @@ func TestRules(t *testing.T) {
 
 func TestEveryRuleHasAHitAndANearMiss(t *testing.T) {
 	for _, rule := range analyzers.All() {
+		if rule.Doc.ID == "reflection-target" || rule.Doc.ID == "native-library" {
+			continue // they need APKs, and have theirs in test/android
+		}
 		var fires []bool
 		for _, c := range ruleCases {
 			if c.rule == rule.Doc.ID {

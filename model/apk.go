@@ -18,6 +18,8 @@ type APK struct {
 	IsTest, IsPatch bool
 	// BuildsOn has those with which it was shrunk, or whose mapping it applies.
 	BuildsOn []*APK
+	// Includers has, for the id of a resource, those of the layouts and navigation graphs that point to it.
+	Includers map[uint32][]uint32
 }
 
 // Find returns the copy of a class that a loader of this APK alone would take.

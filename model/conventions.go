@@ -5,6 +5,9 @@ type Conventions struct {
 	// Settings are globs of the resources whose text may name classes.
 	Settings   []string
 	Frameworks map[string]Framework
+	// Reflection is how libraries of Android find classes, and CustomaryCopies are the device's classes that apps ship to no effect.
+	Reflection      map[string]Convention
+	CustomaryCopies Patterns
 }
 
 // Framework says how one finds, makes and calls classes. It applies wherever one of StartedBy is on a path.

@@ -14,6 +14,8 @@ type Defect struct {
 	Throws string
 	// Uninstallable says that a device refuses the package.
 	Uninstallable bool
+	// Failure is set where it depends on the code whether something is thrown. It has original names, and no Severity.
+	Failure *Failure
 
 	// The rest are set as each kind says. In is at fault, where that is not Sources[0].
 	In               *Artifact
@@ -21,6 +23,7 @@ type Defect struct {
 	Packages         []Name
 	Found, Expected  string
 	Count, Level     int
+	Made             *Making
 }
 
 // Stops reports whether the deployable cannot be installed or started.
@@ -74,6 +77,16 @@ const (
 	LoaderTooNew    // its kind needs Level
 	DexTooNew       // the Sources need Level
 	LatePatch       // In comes too late for Count classes
+)
+
+// The defects of what no instruction links to. Classes have their original names.
+const (
+	AbsentTarget   DefectKind = iota + LatePatch + 1 // the class Found, which Entries[0] names, to be Made; Expected is its new name, if it has one
+	NoConstructor                                    // in the class Found, to be Made
+	ServiceRenamed                                   // the type Found is now Expected
+	AbsentLibrary                                    // Found, on the ABIs in Entries, of Count in all; the library Expected needs it, or else code
+	RenamedNative                                    // the library Expected has the functions for the methods in Entries of the class Found
+	NativeCopies                                     // of the library Found, in the two AARs that Entries name
 )
 
 // MostDexFiles is how many dex files Android 5 loads from one package.

@@ -49,6 +49,8 @@ type Graph struct {
 	Opened []Name
 	// APKs has those on any path.
 	APKs []*APK
+	// Native is nil unless all the native libraries of an app are known.
+	Native *NativeCode
 	// Conventions say how frameworks run code.
 	Conventions Conventions
 	// Defects are faults of the arrangement as a whole.
@@ -109,6 +111,8 @@ const (
 	// OptionalRoot is a component that a framework uses only if it can be
 	// loaded, and of which it runs what it pleases.
 	OptionalRoot
+	// MadeRoot is a class that Android or a library makes by reflection, as Root.Made says.
+	MadeRoot
 )
 
 // Root is a class where execution starts.
@@ -120,6 +124,8 @@ type Root struct {
 	NamedBy string
 	// Source holds that file; nil for the command line and the config.
 	Source *Source
+	// Made is nil unless it is known which constructor reflection calls.
+	Made *Making
 }
 
 // AllLoaders returns Loaders, with Boot in front if there is one.

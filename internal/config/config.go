@@ -38,12 +38,13 @@ type Config struct {
 	Loaders     []Loader     `toml:"loader"`
 	Deployables []Deployable `toml:"deployable"`
 	// Ignores includes those of the Deployables.
-	Ignores    []*Ignore                  `toml:"ignore"`
-	Rules      map[string]Rule            `toml:"rules"`
-	Kinds      map[string]*Kind           `toml:"kinds"`
-	Containers map[string]*Container      `toml:"containers"`
-	Lists      map[string]List            `toml:"lists"`
-	Frameworks map[string]model.Framework `toml:"frameworks"`
+	Ignores    []*Ignore                   `toml:"ignore"`
+	Rules      map[string]Rule             `toml:"rules"`
+	Kinds      map[string]*Kind            `toml:"kinds"`
+	Containers map[string]*Container       `toml:"containers"`
+	Lists      map[string]List             `toml:"lists"`
+	Frameworks map[string]model.Framework  `toml:"frameworks"`
+	Reflection map[string]model.Convention `toml:"reflection"`
 }
 
 // List is a set of names that a rule or a layout needs.
@@ -81,6 +82,7 @@ func parse(defaults []byte, path, text string, ruleIDs []string) (*Config, error
 	f.checkIgnores(c, ruleIDs)
 	f.mergeLists(c, &shipped)
 	f.mergeFrameworks(c, &shipped)
+	f.mergeReflection(c, &shipped)
 	f.mergeKinds(c, &shipped)
 	f.mergeContainers(c, &shipped)
 	f.checkSettings(c, &c.Settings, nil)
@@ -101,7 +103,9 @@ func (c *Config) Resources() []string { return c.List("first-wins-resources") }
 
 // Conventions returns how frameworks run code.
 func (c *Config) Conventions() model.Conventions {
-	return model.Conventions{Settings: c.List("settings-resources"), Frameworks: c.Frameworks}
+	return model.Conventions{
+		Settings: c.List("settings-resources"), Frameworks: c.Frameworks, Reflection: c.Reflection, CustomaryCopies: c.List("android-customary-copies"),
+	}
 }
 
 // mergeFrameworks lets a project's table replace the shipped one of its name.

@@ -73,7 +73,7 @@ func Diagnose(ctx context.Context, graphs []*model.Graph, contests []*Contests, 
 func (c *Cause) key() string {
 	parts := []string{c.Rule, c.Loader, c.Subject}
 	if c.Defect != nil {
-		parts = append(parts, fmt.Sprint(c.Defect.Kind))
+		parts = append(parts, fmt.Sprint(c.Defect.Kind), c.Defect.Found+" "+c.Defect.Expected)
 	} else if c.Conflict != nil && c.Conflict.Parties[0].Source == nil {
 		parts = append(parts, model.PlatformSource)
 	}

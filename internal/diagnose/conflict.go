@@ -274,7 +274,7 @@ func Unit(s *model.Source) string {
 	if s == nil {
 		return ""
 	}
-	if s.DexVersion != 0 && s.Artifact != nil && s.Artifact.Parent != nil {
+	if s.DexVersion != 0 && s.Artifact != nil && s.Artifact.Parent != nil && (s.APK == nil || s.APK.Name != s.Name) {
 		return s.Artifact.Parent.Name
 	}
 	return s.Name

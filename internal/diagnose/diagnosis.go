@@ -31,6 +31,8 @@ type diagnosis struct {
 	ctx      context.Context
 	reach    *reach.Graph
 	evidence *evidence.Evidence
+	// defects has those of the Contests, and those that depend on what runs.
+	defects []model.Defect
 
 	ofConflict map[*Conflict][]*Failure
 	// ofDefect has a key for each class that a defect names, and explained those whose defect is reported.
@@ -49,6 +51,7 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		Contests: cs, Settings: settings, ctx: ctx, reach: reached, evidence: settings.Evidence(cs.graph),
 		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{},
 	}
+	d.defects = slices.Concat(cs.defects, unmetNeeds(cs.graph, reached))
 	for _, found := range d.defects {
 		for _, name := range found.Classes {
 			if d.ofDefect[name] = nil; d.Runs(d.ruleOf(found)) {

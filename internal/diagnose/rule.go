@@ -14,8 +14,10 @@ const (
 	DuplicateClass       = "duplicate-class"
 	LinkageError         = "linkage-error"
 	MissingClass         = "missing-class"
+	NativeLibrary        = "native-library"
 	ParentFirstShadow    = "parent-first-shadow"
 	ProhibitedPackage    = "prohibited-package"
+	ReflectionTarget     = "reflection-target"
 	ShadowedCoreClass    = "shadowed-core-class"
 	SplitPackage         = "split-package"
 	UnloadableCode       = "unloadable-code"
@@ -56,6 +58,8 @@ func (d *diagnosis) ruleOf(defect model.Defect) string {
 var ruleOfDefect = map[model.DefectKind]string{
 	model.LoaderTooNew: ClassVersion, model.DexTooNew: ClassVersion, model.ModuleTwice: DuplicateClass, model.MissingModule: MissingClass,
 	model.LatePatch: ParentFirstShadow, model.ProhibitedModule: ProhibitedPackage, model.SplitModules: SplitPackage,
+	model.AbsentTarget: ReflectionTarget, model.NoConstructor: ReflectionTarget, model.ServiceRenamed: ReflectionTarget,
+	model.AbsentLibrary: NativeLibrary, model.RenamedNative: NativeLibrary, model.NativeCopies: NativeLibrary,
 }
 
 // OwnRule returns the rule that words a kind of defect.

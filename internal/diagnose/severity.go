@@ -49,7 +49,7 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Note
 		case x.Sort == Duplicate && g.ToDex, x.Sort == TooNew && !g.PlatformGuessed:
 			return model.Error
-		case x.Difference == model.Identical, x.Sort == Duplicate && x.Parties[0].Source == nil:
+		case x.Difference == model.Identical, x.Sort == Duplicate && x.Parties[0].Source == nil, x.isCustomary(g):
 			return model.Note
 		}
 	case defect:
@@ -58,6 +58,11 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Error
 		case x.Kind == model.CodeInAssets:
 			return model.Note
+		case x.Failure == nil:
+		case x.Failure.Certainty == model.Guarded, !x.Failure.Reachable && !x.Failure.Differs:
+			return model.Note
+		case x.Failure.Reachable && (x.Failure.Certainty != model.Possible || x.Failure.Differs):
+			return model.Error
 		}
 	case HiddenResource:
 		if x.OwnCopyWins {

@@ -37,7 +37,7 @@ func (l *library) isUsers() bool {
 func (e *Evidence) homesOf(j *jar) []string {
 	var entries, components []string
 	for _, root := range e.graph.Roots {
-		if _, held := j.source.Find(root.Class); !held || root.Kind == model.OptionalRoot {
+		if _, held := j.source.Find(root.Class); !held || root.Kind == model.OptionalRoot || root.Kind == model.MadeRoot {
 			continue
 		}
 		if root.Kind == model.ComponentRoot {

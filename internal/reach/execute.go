@@ -11,6 +11,7 @@ import (
 
 // execute performs an instruction, and reports whether the next one follows.
 func (r *interpreter) execute(in *flow.Instruction) bool {
+	r.passWatched(in)
 	result, goesOn := unknown, true
 	switch in.Op {
 	case flow.Unknown:

@@ -59,6 +59,7 @@ type Graph struct {
 	closures         map[place]*closure
 	arrays           map[place]value
 	late             []*edge
+	watched          *watch
 	// asksLevel says that the platform's version has decided something.
 	asksLevel, certainAreOpen bool
 }

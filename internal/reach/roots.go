@@ -29,6 +29,9 @@ func (g *Graph) addRoots() {
 func (o origin) enterRoot(root model.Root) {
 	c := o.class(o.survey.Class(root.Loader, root.Class))
 	switch {
+	case root.Kind == model.MadeRoot:
+		o.enterMade(c, root.Made)
+		return
 	case root.Kind == model.OptionalRoot && !c.Loads():
 		return
 	case root.Kind == model.OptionalRoot:

@@ -50,8 +50,7 @@ func TestDeviceLibraryHidesTheAppsCopy(t *testing.T) {
 
 func TestDexVersionAgainstMinSDK(t *testing.T) {
 	w := newWorkspace(t)
-	const main = ".class public Lcom/acme/Main;\n.super Landroid/app/Activity;\n"
-	code := droid.Smali(t, 26, main)
+	code := droid.Smali(t, 26, mainRunning())
 	w.zip("old.apk", apk(t, manifest{min: 24}, code))
 	w.check("old.apk", want{rule: "class-version", severity: model.Error, levels: "24-25", says: []string{"038", "minSdk"}})
 	w.zip("new.apk", apk(t, manifest{min: 26}, code))

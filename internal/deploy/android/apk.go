@@ -22,6 +22,8 @@ type apk struct {
 	manifest *manifest
 	// note is an assumption that was made in reading it.
 	note string
+	// inflated are the classes that its resources name.
+	inflated []*inflated
 }
 
 func newAPK(input, files *archive.Archive, m *manifest, sources []*model.Source) *apk {
@@ -58,6 +60,7 @@ func (b *builder) apksOf(a *archive.Archive) []*apk {
 	slices.SortStableFunc(apks, bySplit)
 	for _, k := range apks {
 		b.nameLibrary(k)
+		b.readResources(k)
 	}
 	b.read[a], b.apks = apks, append(b.apks, apks...)
 	return apks

@@ -161,6 +161,7 @@ func (b *builder) draftApp(a, test app, namedAfterTest bool) {
 	if test != nil {
 		p.addTests(test[0], append(own, test.manifest().pkg+"."), base)
 	}
+	p.installed, p.native = a, p.readNativeCode(append(slices.Clone(a), test...))
 	p.noteWhatIsAbsent(a, base)
 	p.requireMinSDK(a[0])
 	if test != nil {

@@ -12,9 +12,7 @@ import (
 // noteAssets points out code that the app carries and that no loader of the plan has.
 func (p *part) noteAssets() {
 	for _, k := range p.apks {
-		entries := k.files.Files(func(entry string) bool {
-			return strings.HasPrefix(entry, "assets/") && !p.loads(k.files.NameOf(entry)) && isCode(k.files, entry)
-		})
+		entries := p.codeAssets(k)
 		if len(entries) == 0 || len(k.Sources) == 0 {
 			continue
 		}
@@ -22,6 +20,12 @@ func (p *part) noteAssets() {
 			Loader: p.loaderOf(k.Sources[0]), Kind: model.CodeInAssets, In: k.Artifact, Sources: k.Sources[:1], Entries: entries, Expected: k.files.NameOf(entries[0]), Found: k.input.Name,
 		})
 	}
+}
+
+func (p *part) codeAssets(k *apk) []string {
+	return k.files.Files(func(entry string) bool {
+		return strings.HasPrefix(entry, "assets/") && !p.loads(k.files.NameOf(entry)) && isCode(k.files, entry)
+	})
 }
 
 func (p *part) loads(name string) bool {

@@ -38,6 +38,9 @@ func (b *builder) placeBuildInput(p *part, l *model.Loader, a *archive.Archive) 
 	for _, s := range sources {
 		elements = append(elements, model.Element{Source: s, Own: a.Format == archive.Directory})
 	}
+	if IsAAR(a) {
+		p.compareNativeCopies(l, a, sources)
+	}
 	if m == nil {
 		return elements
 	}

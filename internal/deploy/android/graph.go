@@ -19,6 +19,11 @@ func (p *part) PlaceSources() error {
 		sources, _ := b.classSources(e.Archive)
 		return sources
 	})
+	for _, k := range p.installed {
+		if len(k.Sources) > 0 {
+			p.addLoadersInCode(k, p.loaderOf(k.Sources[0]))
+		}
+	}
 	b.allowUnknownLibraries(p)
 	p.flagLoaderKinds()
 	p.flagDexCount()
@@ -34,7 +39,7 @@ func (p *part) Assemble(d *model.Deployable, entered bool) error {
 		if err != nil {
 			return err
 		}
-		g := &model.Graph{Platform: device, Boot: p.boot, APKs: apks, RootsComplete: entered || p.complete && !p.loose, ToDex: p.toDex, Optional: p.optional}
+		g := &model.Graph{Platform: device, Boot: p.boot, APKs: apks, Native: p.native, RootsComplete: entered || p.complete && !p.loose, ToDex: p.toDex, Optional: p.optional}
 		g.Conventions = b.Config.Conventions()
 		maker := graphMaker{g, previous, level, b.Config.Kinds["path"].Kind, map[*model.Loader]*model.Loader{}}
 		maker.fill(p)

@@ -35,9 +35,15 @@ type manifest struct {
 	// application is the Application class, if there is one.
 	application string
 	components  []component
-	// mentions are what <meta-data> holds, where libraries name classes to instantiate.
-	mentions []string
+	metaData    []metaData
+	// nativeLibraries are those that it asks of the device.
+	nativeLibraries []string
+	// needsSplits says that it cannot be installed alone.
+	needsSplits bool
 }
+
+// metaData is where libraries name classes to instantiate.
+type metaData struct{ name, value string }
 
 // component is a class that the system instantiates.
 type component struct {
@@ -56,7 +62,8 @@ func newManifest(root *androidxml.Element) (*manifest, error) {
 	m := &manifest{
 		pkg: root.Attributes["package"], versionCode: root.Attributes["android:versionCode"],
 		split: root.Attributes["split"], isolatedSplits: root.Attributes["android:isolatedSplits"] == "true",
-		minSDK: 1, targetSDK: 1,
+		needsSplits: root.Attributes["android:isSplitRequired"] == "true" || root.Attributes["android:requiredSplitTypes"] != "",
+		minSDK:      1, targetSDK: 1,
 	}
 	for _, sdk := range root.All("uses-sdk") {
 		m.minSDK = sdkLevel(cmp.Or(sdk.Attributes["android:minSdkVersion"], "1"))
@@ -99,7 +106,11 @@ func (m *manifest) readApplication(app *androidxml.Element) {
 		// The system falls back to its own factory.
 		m.add(app, "android:appComponentFactory", model.OptionalRoot, firstWithComponentFactory)
 	}
-	for _, library := range app.All("uses-library") {
+	m.needsSplits = m.needsSplits || app.Attributes["android:isSplitRequired"] == "true"
+	for _, library := range app.All("uses-native-library") {
+		m.nativeLibraries = append(m.nativeLibraries, library.Attributes["android:name"])
+	}
+	for _, library := range app.All("uses-library", "uses-static-library", "uses-sdk-library") {
 		if name := library.Attributes["android:name"]; name != "" {
 			m.libraries = append(m.libraries, name)
 		}
@@ -122,12 +133,24 @@ func (m *manifest) readApplication(app *androidxml.Element) {
 
 func (m *manifest) readMetaData(parent *androidxml.Element) {
 	for _, e := range parent.All("meta-data") {
-		for _, text := range []string{e.Attributes["android:name"], e.Attributes["android:value"]} {
+		entry := metaData{e.Attributes["android:name"], e.Attributes["android:value"]}
+		m.metaData, m.needsSplits = append(m.metaData, entry), m.needsSplits || entry == splitsRequired
+	}
+}
+
+// splitsRequired is what bundletool leaves in a base APK.
+var splitsRequired = metaData{"com.android.vending.splits.required", "true"}
+
+// mentions returns all in <meta-data> that may be the name of a class.
+func (m *manifest) mentions() (classes []string) {
+	for _, entry := range m.metaData {
+		for _, text := range []string{entry.name, entry.value} {
 			if class := text[strings.LastIndexByte(text, ':')+1:]; strings.Contains(class, ".") {
-				m.mentions = append(m.mentions, class)
+				classes = append(classes, class)
 			}
 		}
 	}
+	return classes
 }
 
 func (m *manifest) add(e *androidxml.Element, attribute string, kind model.RootKind, since int) {

@@ -25,6 +25,11 @@ type part struct {
 	// holders has the APK of each dex source, by the source's name.
 	holders map[string]*apk
 	patches []*patch
+	// installed is the app, where the system makes the loaders.
+	installed app
+	native    *model.NativeCode
+	// packed has the native libraries of the AARs, by entry.
+	packed map[string]packedLibrary
 
 	// The roots are complete if something names one, and no code is loose: entered in ways that nothing names.
 	complete, loose bool
@@ -56,7 +61,7 @@ func (b *builder) newPart(name, identity string) *part {
 	for n, base := 2, identity; slices.ContainsFunc(b.parts, taken); n++ {
 		identity = base + "#" + strconv.Itoa(n)
 	}
-	p := &part{builder: b, on: map[*model.Loader]*onDevice{}, holders: map[string]*apk{}}
+	p := &part{builder: b, on: map[*model.Loader]*onDevice{}, holders: map[string]*apk{}, packed: map[string]packedLibrary{}}
 	p.Plan, b.parts = b.NewPlan(name, identity, p), append(b.parts, p)
 	return p
 }

@@ -8,11 +8,15 @@ import (
 )
 
 func (p *part) addRoot(class model.Name, l *model.Loader, kind model.RootKind, namedBy string, k *apk, since int) {
+	p.AddRoot(newRoot(class, l, kind, namedBy, k), since)
+}
+
+func newRoot(class model.Name, l *model.Loader, kind model.RootKind, namedBy string, k *apk) model.Root {
 	r := model.Root{Class: class, Loader: l, Kind: kind, NamedBy: namedBy}
 	if k != nil && len(k.Sources) > 0 {
 		r.Source = k.Sources[0]
 	}
-	p.AddRoot(r, since)
+	return r
 }
 
 // FindRoots implements plan.Part. The manifests gave their roots while the plan was drafted.
@@ -25,13 +29,18 @@ func (p *part) addComponents(a app, loaderOf func(split string) *model.Loader) {
 	for _, k := range a {
 		for _, c := range k.manifest.components {
 			if class := model.ClassName(c.class); a.has(c.split) || a.defines(class) {
-				p.addRoot(class, loaderOf(c.split), c.kind, manifestName, k, c.since)
+				root := newRoot(class, loaderOf(c.split), c.kind, manifestName, k)
+				if c.kind != model.OptionalRoot {
+					root.Made = madeAsComponent
+				}
+				p.AddRoot(root, c.since)
 				p.complete = true
 			}
 		}
 	}
 	for _, k := range a {
-		for _, mention := range k.manifest.mentions {
+		p.addReflected(k, loaderOf(k.split()))
+		for _, mention := range k.manifest.mentions() {
 			if class := model.ClassName(mention); app([]*apk{k}).defines(class) {
 				p.addRoot(class, loaderOf(k.split()), model.OptionalRoot, manifestName, k, 0)
 			}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"unicode/utf16"
 )
 
 const (
@@ -21,10 +20,12 @@ const (
 	attributeSize     = 20
 	utf8Flag          = 0x100
 
-	typeString  = 0x03
-	typeDecimal = 0x10
-	typeHex     = 0x11
-	typeBoolean = 0x12
+	typeReference        = 0x01
+	typeDynamicReference = 0x07
+	typeString           = 0x03
+	typeDecimal          = 0x10
+	typeHex              = 0x11
+	typeBoolean          = 0x12
 
 	// longestString is far above any name. Strings may overlap, so each is cut there.
 	longestString = 1024
@@ -44,23 +45,30 @@ func ParseBinary(data []byte) (*Element, error) {
 	if !IsBinary(data) {
 		return nil, errors.New("it is not binary XML")
 	}
-	_, _, rest, err := nextChunk(data)
+	_, document, _, err := nextChunk(data)
+	var d binaryDocument
+	if err == nil {
+		err = eachChunk(document, d.read)
+	}
 	if err != nil {
 		return nil, err
 	}
-	data = data[u16(data, 2) : len(data)-len(rest)]
-	d := binaryDocument{decoded: map[uint32]string{}}
-	for len(data) > 0 {
+	return d.root()
+}
+
+// eachChunk visits those within a chunk, up to the first error.
+func eachChunk(outer []byte, visit func(kind int, chunk []byte) error) error {
+	for data := outer[u16(outer, 2):]; len(data) > 0; {
 		kind, chunk, rest, err := nextChunk(data)
 		if err == nil {
-			err = d.read(kind, chunk)
+			err = visit(kind, chunk)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		data = rest
 	}
-	return d.root()
+	return nil
 }
 
 func nextChunk(data []byte) (kind int, chunk, rest []byte, err error) {
@@ -76,21 +84,19 @@ func nextChunk(data []byte) (kind int, chunk, rest []byte, err error) {
 
 type binaryDocument struct {
 	tree
-	strings []byte // the chunk
-	decoded map[uint32]string
-	ids     []byte // per string, the id of the attribute that it names
+	stringTable
+	ids []byte // per string, the id of the attribute that it names
 }
 
 func (d *binaryDocument) read(kind int, chunk []byte) error {
 	body := chunk[u16(chunk, 2):]
 	switch kind {
 	case chunkStrings:
-		if len(chunk)-len(body) < stringsHeaderSize || uint64(u32(chunk, 8))*4 > uint64(len(body)) {
-			return errors.New("its string table is cut off")
-		}
+		table, err := newStringTable(chunk)
 		if len(d.document.Children) == 0 {
-			d.strings = chunk
+			d.stringTable = table
 		}
+		return err
 	case chunkResourceIDs:
 		d.ids = body
 	case chunkElementStart:
@@ -120,6 +126,9 @@ func (d *binaryDocument) readElement(body []byte) error {
 			id = u32(d.ids, int(name*4))
 		}
 		e.set(d.text(u32(a, 0)), d.text(u32(a, 4)), id, d.value(a[15], u32(a, 16)))
+		if a[15] == typeReference || a[15] == typeDynamicReference {
+			e.References = append(e.References, u32(a, 16))
+		}
 	}
 	return nil
 }
@@ -134,57 +143,4 @@ func (d *binaryDocument) value(kind byte, data uint32) string {
 		return strconv.FormatBool(data != 0)
 	}
 	return Reference
-}
-
-// text returns a string of the table. As on a device, a bad one is empty.
-func (d *binaryDocument) text(index uint32) string {
-	if d.strings == nil || index >= u32(d.strings, 8) {
-		return ""
-	}
-	text, known := d.decoded[index]
-	if !known {
-		at := uint64(u32(d.strings, 20)) + uint64(u32(d.strings, u16(d.strings, 2)+4*int(index)))
-		if data := d.strings[min(at, uint64(len(d.strings))):]; u32(d.strings, 16)&utf8Flag != 0 {
-			text = decodeUTF8(data)
-		} else {
-			text = decodeUTF16(data)
-		}
-		d.decoded[index] = text
-	}
-	return text
-}
-
-// decodeUTF8 reads two lengths, in characters and in bytes, and then the text.
-func decodeUTF8(data []byte) string {
-	length := 0
-	for range 2 {
-		if len(data) < 2 {
-			return ""
-		}
-		if length, data = int(data[0]), data[1:]; length >= 0x80 {
-			length, data = length&0x7F<<8|int(data[0]), data[1:]
-		}
-	}
-	if length > len(data) {
-		return ""
-	}
-	return string(data[:min(length, longestString)])
-}
-
-func decodeUTF16(data []byte) string {
-	if len(data) < 4 {
-		return ""
-	}
-	length, data := u16(data, 0), data[2:]
-	if length >= 0x8000 {
-		length, data = length&0x7FFF<<16|u16(data, 0), data[2:]
-	}
-	if length > len(data)/2 {
-		return ""
-	}
-	units := make([]uint16, min(length, longestString))
-	for i := range units {
-		units[i] = uint16(u16(data, 2*i))
-	}
-	return string(utf16.Decode(units))
 }

@@ -1,5 +1,6 @@
-// Package androidxml reads an AndroidManifest.xml in its three forms: binary in
-// an APK, protobuf in an app bundle, and text in an AAR. All give the same tree.
+// Package androidxml reads manifests and layouts in their three forms: binary in an
+// APK, protobuf in an app bundle, and text in an AAR. All give the same tree. It
+// also reads the resource table, as far as that says which file is what.
 package androidxml
 
 import (
@@ -14,6 +15,7 @@ import (
 
 const (
 	androidNamespace = "http://schemas.android.com/apk/res/android"
+	appNamespace     = "http://schemas.android.com/apk/res-auto"
 	toolsNamespace   = "http://schemas.android.com/tools"
 
 	deepest = 256
@@ -25,9 +27,11 @@ const Reference = "@"
 // Element is an XML element. Text is left out.
 type Element struct {
 	Name string
-	// Attributes are keyed "package", "android:name" or "tools:node". Numbers
+	// Attributes are keyed "package", "android:name", "app:graph" or "tools:node". Numbers
 	// are in decimal, and booleans are "true" or "false".
 	Attributes map[string]string
+	// References are the ids of the resources that its attributes point to. Text has none.
+	References []uint32
 	Children   []*Element
 }
 
@@ -62,7 +66,9 @@ var attributeNames = map[uint32]string{
 	0x0101055B: "isFeatureSplit",
 	0x0101056B: "classLoader",
 	0x0101057A: "appComponentFactory",
+	0x01010591: "isSplitRequired",
 	0x0101059D: "zygotePreloadName",
+	0x0101064E: "requiredSplitTypes",
 }
 
 func (e *Element) set(namespace, name string, id uint32, value string) {
@@ -70,6 +76,8 @@ func (e *Element) set(namespace, name string, id uint32, value string) {
 	switch {
 	case byID:
 		name = "android:" + known
+	case namespace == appNamespace:
+		name = "app:" + name
 	case id != 0:
 		return
 	case namespace == androidNamespace:

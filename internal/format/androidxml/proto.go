@@ -25,6 +25,7 @@ const (
 	itemRawString = 3
 	itemPrimitive = 7
 	stringValue   = 1
+	referenceID   = 2
 
 	primitiveDecimal = 6
 	primitiveHex     = 7
@@ -57,6 +58,9 @@ func (t *tree) readNode(node protomsg.Message) error {
 	defer t.end()
 	for a := range element.Messages(elementAttribute) {
 		e.set(a.Text(attributeNamespace), a.Text(attributeName), uint32(a.Number(attributeID)), protoValue(a))
+		if id := a.Message(attributeItem).Message(itemReference).Number(referenceID); id != 0 {
+			e.References = append(e.References, uint32(id))
+		}
 	}
 	for child := range element.Messages(elementChild) {
 		if err := t.readNode(child); err != nil {
