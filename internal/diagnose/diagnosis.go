@@ -112,7 +112,8 @@ func (d *diagnosis) attribute(reached *reach.Graph, order *model.Source) {
 		if !d.isNews(fault, reached) {
 			continue
 		}
-		f := &Failure{Fault: fault, Outcome: reached.Outcome(fault), Verdict: d.weigh(fault), Order: order, Managed: reached.IsManaged()}
+		f := &Failure{Fault: fault, Verdict: d.weigh(fault), Order: order, Managed: reached.IsManaged()}
+		f.Outcome, _ = reached.Reached(fault)
 		_, known := d.known[f.Identity]
 		d.known[f.Identity] = f.IsThrown()
 		_, ofDefect := d.ofDefect[f.Class]
@@ -125,6 +126,9 @@ func (d *diagnosis) attribute(reached *reach.Graph, order *model.Source) {
 		}
 		if cause == nil && !ofDefect && d.expected(f) {
 			continue
+		}
+		if f.Differs {
+			f.Outcome = reached.Outcome(fault)
 		}
 		f.Orphaned = !f.Reachable && d.isOrphan(f)
 		f.Severity = Severity(d.graph, f)

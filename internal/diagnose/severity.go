@@ -38,7 +38,7 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Note
 		case x.Certainty == model.Conditional:
 			return model.Error
-		case x.Reachable && (x.Managed && !x.Rumoured || x.Cure != nil):
+		case x.Reachable && (!x.Rumoured && (x.Managed || x.Cure != nil) || x.Doubtful && x.Cure != nil):
 			return model.Error
 		case !g.RootsComplete && (x.Cure != nil || x.Kind == link.Constraint):
 			return model.Error

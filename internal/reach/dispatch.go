@@ -7,7 +7,7 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// mostTargets is how many methods a call may run before the choice of one is a guess.
+// mostTargets is how many methods a call may run for its receivers to be traced.
 const mostTargets = 8
 
 // call is every virtual call of one method through one type.
@@ -15,6 +15,8 @@ type call struct {
 	node    *node
 	through *class
 	member  link.Member
+	// isCommon says that through is a type of the platform, or a function.
+	isCommon bool
 	// cases lead to what each receiver runs.
 	cases []edge
 	// targets has up to one more than mostTargets of those, or of the makers of lambdas.
@@ -34,10 +36,16 @@ type instance struct {
 
 func (c *call) isAmbiguous() bool { return len(c.targets) > 1 || c.through.OnPlatform() }
 
+func (c *call) isWide() bool { return len(c.targets) > mostTargets }
+
+// isGeneric reports whether the call says nothing of its receiver, as that of a Runnable in a large
+// program does. An object then counts as called from where it is made, since it is made to be called.
+func (c *call) isGeneric() bool { return c.isCommon && c.isWide() }
+
 func (c *call) strength() strength {
 	switch {
-	case len(c.targets) > mostTargets:
-		return guessed
+	case c.isGeneric():
+		return rumoured
 	case c.isAmbiguous() || c.through.IsInterface():
 		return conditional
 	}
@@ -52,7 +60,7 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 	if through.callTo == nil {
 		through.callTo = map[link.Member]*call{}
 	}
-	c = &call{through: through, member: m}
+	c = &call{through: through, member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
 	c.node = g.newNode(func(o origin) {
 		if o.from.opened {
 			for _, e := range c.cases {
@@ -80,7 +88,9 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 // casesOf returns an origin whose edges become cases of a call.
 func (g *Graph) casesOf(c *call) origin {
 	return origin{g, edge{from: c.node}, func(e edge) {
-		c.cases = append(c.cases, e)
+		if c.cases = append(c.cases, e); c.isCommon && e.needs != nil && e.needs.class != nil && !e.needs.isMethod() && e.to.isMethod() {
+			g.connect(edge{from: e.needs, to: e.to})
+		}
 		if g.connect(e); c.node.opened {
 			e.strength = max(e.strength, c.strength())
 			g.install(e)
@@ -105,6 +115,17 @@ func (g *Graph) register(receiver instance) {
 		t.instances = append(t.instances, receiver)
 		for _, c := range t.calls {
 			g.dispatch(receiver, c, g.casesOf(c))
+		}
+	})
+}
+
+// expectGenericCalls leads from an instance to what such calls run on it.
+func (o origin) expectGenericCalls(receiver *class) {
+	o.eachType(receiver, func(t *class) {
+		for _, c := range t.calls {
+			if c.isGeneric() {
+				o.needing(c.node).atMost(conditional).enter(receiver.Dispatch(c.member))
+			}
 		}
 	})
 }
@@ -169,7 +190,7 @@ func (g *Graph) newClosure(i instance, body func(origin)) *closure {
 	l.kept = g.newNode(func(o origin) {
 		if o.from.opened {
 			// Among so many calls, the one that runs it would not be found. It is kept to be run.
-			if slices.ContainsFunc(i.class.calls, func(c *call) bool { return c.strength() == guessed }) {
+			if slices.ContainsFunc(i.class.calls, (*call).isWide) {
 				o.atMost(conditional).to(l.body)
 			}
 			return

@@ -84,9 +84,12 @@ func (r *interpreter) transfer(in *flow.Instruction) bool {
 			right = r.arg(in, 1)
 		}
 		holds, fails := decide(in.Test, r.arg(in, 0), right)
+		tested := r.arg(in, 0)
 		if holds {
+			r.narrow(in, tested, in.Test == flow.NotEqual)
 			r.jump(in.Targets[0])
 		}
+		r.narrow(in, tested, in.Test == flow.Equal)
 		return fails
 	case flow.Goto:
 		r.jump(in.Targets[0])
@@ -108,6 +111,22 @@ func (r *interpreter) transfer(in *flow.Instruction) bool {
 	return false
 }
 
+// narrow takes null out of a tested register, and of the one that it was just copied from, where it cannot be.
+func (r *interpreter) narrow(in *flow.Instruction, tested value, isSet bool) {
+	if len(in.Args) != 1 || len(tested) < 2 {
+		return
+	}
+	if isSet {
+		tested = tested.where(func(a atom) bool { return a != zero[0] })
+	}
+	r.registers[in.Args[0]] = tested
+	if r.at > r.body.Starts[r.body.Block(r.at)] {
+		if before := &r.body.Code[r.at-1]; before.Op == flow.Move && before.To == in.Args[0] {
+			r.registers[before.Args[0]] = tested
+		}
+	}
+}
+
 func (r *interpreter) giveBack(in *flow.Instruction) {
 	r.returns = true
 	r.leave()
@@ -124,19 +143,27 @@ func (r *interpreter) link(in *flow.Instruction) (value, bool) {
 	if a, known := r.arg(in, 0).only(number); isTest && known && a.number == 0 {
 		return zero, true // null passes without the class being loaded
 	}
-	c, m, thrown := r.resolveHere(in, in.Use, in.Ref)
+	// Nothing but null can be cast to a class that does not load, so that is what a working program casts.
+	o, isNull := r.here(), in.Use == code.Cast && !slices.ContainsFunc(r.arg(in, 0), func(a atom) bool { return a.kind > number })
+	if isNull {
+		o = o.atMost(conditional)
+	}
+	c, m, thrown := r.resolveHere(o, in, in.Use, in.Ref)
+	if thrown != nil && isNull && !c.Loads() {
+		r.raise(value{{kind: object, class: thrown}}, false)
+		return zero, true
+	}
 	if thrown != nil {
 		return unknown, r.fail(thrown)
 	}
 	switch {
 	case !c.Loads():
 	case in.Op == flow.Literal:
-		o := r.here()
 		o.reflects = true
 		o.registeredUnder(c)
 		return value{{kind: literal, class: c, node: r.node}}, true
 	case in.Use == code.New:
-		return value{{kind: object, class: c}}, r.initialiseHere(r.here(), c)
+		return value{{kind: object, class: c}}, r.initialiseHere(o, c)
 	case in.Use == code.Cast:
 		r.mayThrow(false)
 		return r.arg(in, 0), true
@@ -171,7 +198,7 @@ func (r *interpreter) isInstance(v value, c *class) (answer value) {
 }
 
 func (r *interpreter) makeLambda(in *flow.Instruction) (value, bool) {
-	through, m, thrown := r.resolveHere(in, in.Body.Use, in.Body.Ref)
+	through, m, thrown := r.resolveHere(r.here(), in, in.Body.Use, in.Body.Ref)
 	if thrown != nil {
 		return unknown, r.fail(thrown)
 	}
@@ -239,19 +266,19 @@ func (r *interpreter) passOn(v value) {
 
 // resolveHere resolves a reference of the current instruction, and leads to its failures.
 // It returns what is thrown if one of them is certain.
-func (r *interpreter) resolveHere(in *flow.Instruction, use code.Op, ref code.Ref) (c *class, m link.Member, thrown *class) {
+func (r *interpreter) resolveHere(o origin, in *flow.Instruction, use code.Op, ref code.Ref) (c *class, m link.Member, thrown *class) {
 	c = r.resolve(r.node.class, ref.Class)
 	for _, n := range r.node.class.failures[r.node.at] {
 		switch f := n.failure; {
 		case !concerns(f, in, use, ref):
 		case f.Expected != 0 || f.Kind == link.Constraint || f.Doubtful || r.mayExist(f.Class):
-			r.here().to(n)
+			o.to(n)
 		default:
-			r.here().to(n)
+			o.to(n)
 			thrown = r.thrownAs(f.Throws)
 		}
 	}
-	if !r.here().load(c) {
+	if !o.load(c) {
 		if thrown == nil && c.BrokenBy() != nil && !r.mayExist(c.Culprit()) {
 			thrown = r.thrownAs(c.Throws())
 		}

@@ -11,6 +11,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/flow"
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/symbol"
@@ -35,6 +36,9 @@ type Graph struct {
 	nodes   int32
 	classes map[*link.Class]*class
 	queue   []*node
+	// The cheap graph grows by strength. phase is the weakest so far, and deferred has the edges that are weaker.
+	phase    strength
+	deferred [strengths][]edge
 	// reflective has the methods that must be evaluated to learn whom they call.
 	reflective []*node
 	// complete says that the cheap graph is, so that conclusions may rest on what it lacks.
@@ -78,8 +82,10 @@ type node struct {
 	// callers are its predecessors in the cheap graph, the nearest to a root first.
 	callers        []*node
 	queued, opened bool
-	delicacy       delicacy
-	search         *search
+	// best is the strength that the cheap graph allows it.
+	best     strength
+	delicacy delicacy
+	search   *search
 }
 
 func (n *node) isMethod() bool       { return n.class != nil && n.at >= 0 }
@@ -99,9 +105,9 @@ type strength uint8
 const (
 	always strength = iota
 	conditional
-	// guessed is an ambiguous receiver, or a class that code names and hands on.
+	// guessed is a class that code names and hands on, or that a framework makes under some condition.
 	guessed
-	// rumoured is a class that only a resource names.
+	// rumoured is a class that only a resource names, or a call that nearly any object could receive.
 	rumoured
 	strengths
 )
@@ -230,8 +236,33 @@ func (g *Graph) connect(e edge) {
 	if last := len(n.callers) - 1; last < 0 || n.callers[last] != e.from {
 		n.callers = append(n.callers, e.from)
 	}
-	if !n.queued {
-		n.queued, n.depth, g.queue = true, e.from.depth+1, append(g.queue, n)
+	switch {
+	case n.queued:
+	case e.strength > g.phase:
+		g.deferred[e.strength] = append(g.deferred[e.strength], edge{from: e.from, to: n})
+	default:
+		g.enqueue(e)
+	}
+}
+
+func (g *Graph) enqueue(e edge) {
+	n := e.to
+	if n.best = g.phase; g.complete {
+		n.best = max(e.strength, e.from.best, conditional)
+	}
+	n.queued, n.depth, g.queue = true, e.from.depth+1, append(g.queue, n)
+}
+
+// growWeakly adds what only guesses lead to.
+func (g *Graph) growWeakly() {
+	for g.grow(); g.phase < rumoured; g.grow() {
+		g.phase++
+		for _, e := range g.deferred[g.phase] {
+			if !e.to.queued {
+				g.enqueue(e)
+			}
+		}
+		g.deferred[g.phase] = nil
 	}
 }
 
@@ -262,8 +293,9 @@ func (g *Graph) grow() {
 
 // library keeps the classes that were read again. The graphs of one deployable share it.
 type library struct {
-	classes sync.Map // a model.Copy to a function that gives its *flow.Class
-	names   sync.Map // a *model.Source to a function that gives the classes that its resources name
+	signatures symbol.Table[code.Signature]
+	classes    sync.Map // a model.Copy to a function that gives its *flow.Class
+	names      sync.Map // a *model.Source to a function that gives the classes that its resources name
 }
 
 func (l *library) details(c model.Copy) *flow.Class {

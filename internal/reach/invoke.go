@@ -29,7 +29,7 @@ type invocation struct {
 	member link.Member
 	// values has the receiver, if any, and the arguments.
 	values []value
-	sig    code.Signature
+	sig    *code.Signature
 }
 
 func (c *invocation) params() []value { return c.values[max(len(c.values)-len(c.sig.Params), 0):] }
@@ -46,8 +46,15 @@ func (c *invocation) has(test func(atom) bool) bool {
 	return slices.ContainsFunc(c.values, func(v value) bool { return slices.ContainsFunc(v, test) })
 }
 
+func (g *Graph) signature(desc model.Name) *code.Signature {
+	if known := g.library.signatures.Get(desc); known != nil {
+		return known
+	}
+	return g.library.signatures.Put(desc, new(code.ParseDescriptor(desc.String())))
+}
+
 func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member) (value, bool) {
-	c := &invocation{in, m, make([]value, len(in.Args)), code.ParseDescriptor(in.Ref.Desc.String())}
+	c := &invocation{in, m, make([]value, len(in.Args)), r.signature(in.Ref.Desc)}
 	for i := range c.values {
 		c.values[i] = r.arg(in, i)
 	}
@@ -69,8 +76,10 @@ func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member
 		virtual := r.callOf(through, m)
 		r.callOn(o, virtual, c.value(0))
 		target, callee = r.soleTarget(virtual), virtual.node
-		c.values = slices.Clone(c.values)
-		c.values[0] = c.values[0].where(func(a atom) bool { return a.kind != lambda })
+		if c.value(0).has(lambda) {
+			c.values = slices.Clone(c.values)
+			c.values[0] = c.values[0].where(func(a atom) bool { return a.kind != lambda })
+		}
 	}
 	var e *evaluation
 	if target.Owner() != nil && !target.Owner().OnPlatform() {
@@ -113,7 +122,7 @@ func (r *interpreter) callOn(o origin, c *call, receiver value) {
 	}
 	switch vague := receiver.where(func(a atom) bool { return !a.isKnown() || a.kind == thrown }); {
 	case len(vague) == 0 || r.specialised:
-	case c.isAmbiguous() && len(c.targets) > 0 && !vague.has(anything):
+	case c.isAmbiguous() && len(c.targets) > 0 && !c.isWide() && !vague.has(anything):
 		o.given = false
 		o.to(r.site(c, vague))
 	default:

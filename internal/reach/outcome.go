@@ -35,7 +35,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	m := survey.Graph()
 	g := &Graph{
 		ctx: ctx, survey: survey, resolver: survey.Resolver(), model: m, release: release, library: library,
-		managed: !m.RootsComplete, tracksLoads: survey.DependsOnLoads(),
+		phase: conditional, managed: !m.RootsComplete, tracksLoads: survey.DependsOnLoads(),
 		classes: map[*link.Class]*class{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
 		searched: map[*model.Source]*node{}, serialised: map[model.Name]*node{}, platformServices: map[model.Name]*node{},
 		handoffs: map[link.Member][]handoff{}, closures: map[place]*closure{}, arrays: map[place]value{},
@@ -47,6 +47,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g.findFrameworks()
 	g.findPlatformServices()
 	g.addRoots()
+	g.growWeakly()
 	g.addLateFaults()
 	g.complete = true
 	clear(g.evaluations.known)
@@ -134,13 +135,18 @@ func (g *Graph) IsManaged() bool { return g.managed && g.HasRoots() }
 // HasRoots reports whether anything is known to run.
 func (g *Graph) HasRoots() bool { return len(g.root.searched().outbound) > 0 }
 
-// Reached returns the outcome of a fault that the cheap graph leads to. It is quick.
+// Reached reports whether the cheap graph leads to a fault, and returns what is known without looking further.
 func (g *Graph) Reached(f *link.Fault) (Outcome, bool) {
 	o, reached := g.outcomes[f.Identity]
+	if !reached && g.HasRoots() {
+		o.Certainty = model.Unreached
+	} else if !reached {
+		o.Certainty = model.Possible
+	}
 	return o, reached
 }
 
-// Outcome returns that of any of the Faults.
+// Outcome returns that of any of the Faults. One that no root leads to may still be guarded where it is.
 func (g *Graph) Outcome(f *link.Fault) Outcome {
 	if o, reached := g.Reached(f); reached {
 		return o
@@ -154,10 +160,8 @@ func (g *Graph) Outcome(f *link.Fault) Outcome {
 			}
 		}
 	}
-	if g.HasRoots() {
-		return Outcome{Certainty: model.Unreached}
-	}
-	return Outcome{Certainty: model.Possible}
+	o, _ := g.Reached(f)
+	return o
 }
 
 // guardedWithin reports whether a method keeps one of its failures harmless, whoever calls it.

@@ -6,7 +6,7 @@ import (
 )
 
 // mostTraced bounds the methods that are evaluated to trace one receiver.
-const mostTraced = 48
+const mostTraced = 16
 
 // site returns the node of one ambiguous call. Opening it asks backwards which objects can get there.
 func (g *Graph) site(c *call, receiver value) *node {
@@ -124,7 +124,7 @@ func (t *tracer) arguments(m *node, position int) (v value) {
 func (t *tracer) results(callee *node) (v value) {
 	targets := []*node{callee}
 	if c := callee.call; c != nil {
-		if targets = c.targets; len(targets) == 0 || len(targets) > mostTargets || c.through.OnPlatform() || t.hasLambdas(c.through) {
+		if targets = c.targets; len(targets) == 0 || c.isWide() || c.through.OnPlatform() || t.hasLambdas(c.through) {
 			t.lost = true
 			return nil
 		}

@@ -6,9 +6,6 @@ import (
 	"slices"
 )
 
-// mostSites bounds the calls whose receivers are traced in the hope of turning one guess into a fact.
-const mostSites = 24
-
 // search is what questions have established about a node.
 type search struct {
 	// inbound and outbound are the edges of opened nodes.
@@ -44,6 +41,8 @@ func (n *node) searched() *search {
 func (n *node) lets(t throwable, bound strength) bool {
 	return n.search != nil && n.search.escapes[bound]&t != 0
 }
+
+func (n *node) isWeakerThan(bound strength) bool { return n.best > max(bound, conditional) }
 
 // open replaces the cheap edges of a node by exact ones.
 func (g *Graph) open(n *node) {
@@ -119,11 +118,11 @@ func (g *Graph) escapes(n *node, t throwable, bound strength) bool {
 // ask searches depth first, towards the roots. An answer that depends on a question still open comes later.
 func (g *Graph) ask(n *node, t throwable, bound strength) {
 	s := n.searched()
-	if (s.asked[bound]|s.escapes[bound])&t != 0 {
+	if (s.asked[bound]|s.escapes[bound])&t != 0 || n.isWeakerThan(bound) {
 		return
 	}
 	s.asked[bound] |= t
-	openNext := g.opener(n)
+	openNext := g.opener(n, bound)
 	if bound != always {
 		openNext()
 	}
@@ -144,7 +143,7 @@ func (g *Graph) ask(n *node, t throwable, bound strength) {
 }
 
 // opener returns a function that opens one more of a node's callers, and reports whether there was one.
-func (g *Graph) opener(n *node) func() bool {
+func (g *Graph) opener(n *node, bound strength) func() bool {
 	callers, sites := 0, 0
 	return func() bool {
 		switch {
@@ -152,8 +151,9 @@ func (g *Graph) opener(n *node) func() bool {
 			sites++
 			g.open(n.call.sites[sites-1])
 		case callers < len(n.callers):
-			callers++
-			g.open(n.callers[callers-1])
+			if callers++; !n.callers[callers-1].isWeakerThan(bound) {
+				g.open(n.callers[callers-1])
+			}
 		default:
 			return false
 		}
@@ -165,13 +165,7 @@ func (g *Graph) pursue(q question) {
 	if q.to.lets(q.thrown, q.bound) {
 		return
 	}
-	if c := q.from.call; c != nil && q.from == c.node && q.bound != always {
-		// Tracing the receivers gives the target edges of its own.
-		for i, openNext := 0, g.opener(c.node); q.strength > q.bound && i < 2*mostSites && openNext(); {
-			i++
-		}
-	}
-	if q.strength > q.bound {
+	if q.strength > q.bound || q.from.isWeakerThan(q.bound) {
 		return
 	}
 	outer := g.outcome(q)

@@ -54,7 +54,9 @@ func (o origin) leaveStage(c *class, s stage) {
 	case initialised:
 		o.runInitialisers(c)
 	case instantiated:
-		if !o.from.opened {
+		if o.from.opened {
+			o.expectGenericCalls(c)
+		} else {
 			o.register(instance{class: c, made: o.from})
 		}
 		o.callBack(c)

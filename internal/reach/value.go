@@ -80,6 +80,9 @@ func (v value) has(k kind) bool {
 
 // where returns the atoms that pass a test.
 func (v value) where(keep func(atom) bool) value {
+	if !slices.ContainsFunc(v, func(a atom) bool { return !keep(a) }) {
+		return v
+	}
 	return slices.DeleteFunc(slices.Clone(v), func(a atom) bool { return !keep(a) })
 }
 
