@@ -30,6 +30,8 @@ type Framework struct {
 	Factories  []string `toml:"factories"`
 	Calls      []string `toml:"calls"`
 	Binds      []string `toml:"binds"`
+	// Accepts are the types whose instances it looks into, though code makes them.
+	Accepts []string `toml:"accepts"`
 	// Imports name further classes to make.
 	Imports []string `toml:"imports"`
 	// Scans name packages, or classes in them, whose components it makes. Without any they mean the class's own.

@@ -34,7 +34,7 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Note
 		case x.Certainty == model.Always:
 			return model.Error
-		case !x.Differs:
+		case !x.Differs, x.Usual && (!x.Reachable || x.Rumoured):
 			return model.Note
 		case x.Certainty == model.Conditional:
 			return model.Error

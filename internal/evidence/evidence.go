@@ -28,6 +28,8 @@ type Verdict struct {
 	Differs bool
 	// Excluded says that the user's build leaves the dependency out on purpose. Differs is then false.
 	Excluded bool
+	// Usual says that libraries keep such code for other platforms, so it matters only if it runs.
+	Usual bool
 	// Dependency is the library concerned, as it was declared, if that is known.
 	Dependency model.Coordinates
 	// Reason is one clause for the report. It holds text from the inputs.

@@ -72,7 +72,9 @@ func (e *Evidence) judgePlatform(class model.Name) Verdict {
 	p := e.graph.Platform
 	pkg, found := p.Package(class.Package())
 	if found && !pkg.Exported && pkg.Module == "java.base" && p.Locate(class) != model.NoTier {
-		return differs(unknown, "it was built for a Java that let it use %s", class.Binary())
+		v := differs(unknown, "it was built for a Java that let it use %s", class.Binary())
+		v.Usual = true
+		return v
 	}
 	if found && !pkg.Exported || !found && strings.HasPrefix(class.String(), "com/sun/") || isInternal(class) {
 		return asShipped(unknown, "%s is internal to the platform, and differs between its releases", class.Binary())

@@ -89,6 +89,8 @@ type Fault struct {
 	// It is thrown at site if that and all of needs are reached.
 	site  point
 	needs []point
+	// broken is the class whose supertype is at fault, where the verifier needs a class that does not load.
+	broken classKey
 	// service is set for what ServiceLoader finds, and byName for what other reflection does.
 	service model.Name
 	byName  bool

@@ -25,7 +25,7 @@ func (in *inspection) verifierLoads(c *class) bool {
 	f, _ := in.loads(c)
 	if f == nil {
 		f = in.report(c.err.kind, c.err.throws, c.err.culprit, "")
-		f.Suspects = append(f.Suspects, c.name, c.err.subtype.name)
+		f.Suspects, f.broken = append(f.Suspects, c.name, c.err.subtype.name), c.err.subtype.classKey
 	}
 	f.Reason = "the verifier needs " + c.title() + ", so the whole class fails"
 	in.rejectClass(f)

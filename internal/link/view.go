@@ -157,6 +157,12 @@ func (s *Survey) Users(matches func(code.Ref) bool) (methods []Member) {
 // class is nil for one that is thrown at some call, or by no code.
 func (s *Survey) Site(f *Fault) (*Class, int32) { return s.at(f.site) }
 
+// BrokenBy returns the class whose own fault this one follows from; nil if there is none.
+func (s *Survey) BrokenBy(f *Fault) *Class {
+	c, _ := s.at(point{classKey: f.broken})
+	return c
+}
+
 // Needs yields the further places that must be reached for a fault to be thrown.
 func (s *Survey) Needs(f *Fault) iter.Seq2[*Class, int32] {
 	return func(yield func(*Class, int32) bool) {

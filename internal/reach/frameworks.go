@@ -90,6 +90,15 @@ func (o origin) startFrameworks(c *class) {
 	}
 }
 
+// offer leads to what the frameworks that run do with an object which code has made for them.
+func (o origin) offer(c *class) {
+	for _, f := range o.frameworks {
+		if slices.ContainsFunc(f.Accepts, func(name string) bool { return c.SupertypeNamed(model.ClassName(name)) != nil }) {
+			o.atMost(conditional).inside(detached{}).manage(f, c, false)
+		}
+	}
+}
+
 // start leads to the application's components.
 func (o origin) start(f *framework, starter *class) {
 	o.makeAll(f, starter, f.registered[0], true)

@@ -61,7 +61,11 @@ func (g *Graph) place(f *link.Fault) *node {
 	if site == nil {
 		return nil
 	}
-	c, n := g.class(site), g.newNode(func(origin) {})
+	c, n := g.class(site), g.newNode(func(o origin) {
+		if broken := g.survey.BrokenBy(f); broken != nil {
+			o.toAll(g.class(broken).failures[link.Loaded])
+		}
+	})
 	if c.failures == nil {
 		c.failures = map[int32][]*node{}
 	}

@@ -60,6 +60,7 @@ func (o origin) leaveStage(c *class, s stage) {
 			o.register(instance{class: c, made: o.from})
 		}
 		o.callBack(c)
+		o.offer(c)
 	case constructed:
 		o.construct(c, func(model.Member) bool { return true })
 	case handedOn:
