@@ -48,6 +48,9 @@ func wordReflectionTarget(d model.Defect) defectText {
 		text.fix = fmt.Sprintf("add -keep class %s and %s to the R8 rules; if the build has not generated it, apply the library's annotation processor", namer, keep)
 	case d.Expected != "":
 		text.message = fmt.Sprintf("%s of %s names %s, which R8 has renamed", namer, app, class)
+	case d.Made.As == model.AsComponent:
+		text.message = fmt.Sprintf("%s of %s names %s, which cannot be found", namer, app, class)
+		text.fix = `add the library that has it, or take the entry out with tools:node="remove"`
 	default:
 		text.message = fmt.Sprintf("%s of %s names %s, which cannot be found", namer, app, class)
 		text.fix += "; if the build never had the class, add its library or correct the name"

@@ -17,7 +17,7 @@ const unchecked = "RuntimeException"
 
 func isConstructor(m model.Member) bool { return m.Name.String() == "<init>" }
 
-// checkMade looks at each root that reflection makes. A component that is absent is the linker's fault to report.
+// checkMade looks at each root that reflection makes. An absent one of another kind than MadeRoot is a fault of linking.
 func (n *needs) checkMade() {
 	for _, root := range n.graph.Roots {
 		if root.Made == nil || root.Source == nil {
@@ -39,6 +39,9 @@ func (n *needs) checkMade() {
 		}
 		failure := n.failureOf(root, c)
 		failure.Throws, failure.Class, d.Failure = root.Made.Throws, d.Found, &failure
+		if d.Kind == model.AbsentTarget && root.Made.As == model.AsComponent {
+			failure.Throws = "ClassNotFoundException"
+		}
 		n.defects = append(n.defects, d)
 	}
 }
@@ -74,10 +77,19 @@ func (n *needs) failureOf(root model.Root, c *link.Class) model.Failure {
 		return n.surest(n.usesOf(making.Resources), unchecked)
 	case root.Kind == model.StartupRoot:
 		return model.Failure{Certainty: model.Always, Because: "the app makes it when it starts", Reachable: true, Differs: true}
+	case making.As == model.AsComponent && !c.Exists():
+		return n.surest(n.mentionsOf(n.shippedName(root.Class)), unchecked)
 	case making.As == model.AsComponent && slices.ContainsFunc(c.Methods, isConstructor):
 		return model.Failure{Certainty: model.Possible, Because: "it has another constructor, so it may be meant as a base class", Differs: true}
 	}
 	return model.Failure{Certainty: model.Conditional, Because: "it is made when it is first needed", Reachable: true, Differs: true}
+}
+
+// mentionsOf returns where code has a class's literal or its name.
+func (n *needs) mentionsOf(class model.Name) []reach.Site {
+	return n.reach.Sites(n.survey.Users(isClass(class)), func(in *flow.Instruction) bool {
+		return isLiteral(in) && in.Ref.Class == class || in.Op == flow.Text && in.Ref.Name.String() == class.Binary()
+	})
 }
 
 // usesOf returns where reached code has the id of one of the resources, or of one that includes them.

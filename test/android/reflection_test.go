@@ -34,6 +34,17 @@ func TestStrippedConstructors(t *testing.T) {
 	w.check("fine.apk")
 }
 
+func TestComponentThatALibraryLeftBehind(t *testing.T) {
+	w := newWorkspace(t)
+	code := w.smali(mainRunning(`const-string v0, "org.lib.Started"`))
+	w.zip("stale.apk", apk(t, manifest{body: mainActivity + `<activity android:name="org.lib.Stale"/>`}, code))
+	w.check("stale.apk", stripped(model.Warning, "org.lib.Stale", "tools:node"))
+	w.zip("started.apk", apk(t, manifest{body: mainActivity + `<activity android:name="org.lib.Started"/>`}, code))
+	w.check("started.apk", stripped(model.Error, "org.lib.Started"))
+	w.zip("exported.apk", apk(t, manifest{body: mainActivity + `<activity android:name="org.lib.Stale" android:exported="true"/>`}, code))
+	w.check("exported.apk", want{rule: "missing-class", severity: model.Error})
+}
+
 func TestClassesThatMetaDataNames(t *testing.T) {
 	w := newWorkspace(t)
 	code := w.smali(mainRunning(), wholeClass("lib/Whole", javaObject), bareClass("lib/Bare", javaObject))

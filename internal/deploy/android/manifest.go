@@ -3,6 +3,7 @@ package android
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,8 @@ type component struct {
 	split string
 	// since is the first level that uses it.
 	since int
+	// private says that only the app's code can start it, and only by its name.
+	private bool
 }
 
 func newManifest(root *androidxml.Element) (*manifest, error) {
@@ -153,9 +156,13 @@ func (m *manifest) mentions() (classes []string) {
 	return classes
 }
 
+var startedByIntent = []string{"activity", "service", "receiver"}
+
 func (m *manifest) add(e *androidxml.Element, attribute string, kind model.RootKind, since int) {
 	if class := m.className(e.Attributes[attribute]); class != "" {
-		m.components = append(m.components, component{class, kind, cmp.Or(e.Attributes["android:splitName"], m.split), since})
+		private := kind == model.ComponentRoot && slices.Contains(startedByIntent, e.Name) &&
+			len(e.All("intent-filter")) == 0 && cmp.Or(e.Attributes["android:exported"], "false") == "false"
+		m.components = append(m.components, component{class, kind, cmp.Or(e.Attributes["android:splitName"], m.split), since, private})
 	}
 }
 

@@ -27,11 +27,16 @@ func (p *part) FindRoots() {}
 // not among the inputs are left out.
 func (p *part) addComponents(a app, loaderOf func(split string) *model.Loader) {
 	for _, k := range a {
+		own := a.manifest().ownPackages()
 		for _, c := range k.manifest.components {
 			if class := model.ClassName(c.class); a.has(c.split) || a.defines(class) {
 				root := newRoot(class, loaderOf(c.split), c.kind, manifestName, k)
 				if c.kind != model.OptionalRoot {
 					root.Made = madeAsComponent
+				}
+				// Libraries leave such entries behind, and they do no harm unless code asks for them.
+				if c.private && !own.Match(class) && !a.defines(class) {
+					root.Kind = model.MadeRoot
 				}
 				p.AddRoot(root, c.since)
 				p.complete = true

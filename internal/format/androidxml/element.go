@@ -54,6 +54,7 @@ var attributeNames = map[uint32]string{
 	0x01010003: "name",
 	0x0101000C: "hasCode",
 	0x0101000E: "enabled",
+	0x01010010: "exported",
 	0x01010021: "targetPackage",
 	0x01010024: "value",
 	0x0101020C: "minSdkVersion",
