@@ -111,9 +111,9 @@ func (b *Builder) UseClass(op Op, t symbol.Name) {
 	}
 }
 
-// UseLiteral records a class constant that an instruction loads.
+// UseLiteral records a class constant that an instruction loads. In dex it may be a primitive's, which is zero.
 func (b *Builder) UseLiteral(t symbol.Name) {
-	if IsArray(t) || t == objectClass || t == stringClass {
+	if t == 0 || IsArray(t) || t == objectClass || t == stringClass {
 		b.UseClass(Mention, t)
 	} else {
 		b.Use(Mention, Literal, b.Ref(Ref{Class: t}))
