@@ -47,6 +47,12 @@ type Graph struct {
 	Optional Patterns
 	// Opened lists JDK packages that the launch exports to the class path.
 	Opened []Name
+	// Preview says that the launch enables the preview features of its release.
+	Preview bool
+	// StandIn, if not zero, is the older release whose classes the Platform has for want of its own.
+	StandIn int
+	// Resolved says that the build listed the jars, so it left out on purpose any dependency that is absent.
+	Resolved bool
 	// APKs has those on any path.
 	APKs []*APK
 	// Native is nil unless all the native libraries of an app are known.

@@ -93,6 +93,8 @@ func (g *Graph) rejectsVersion(c *Class) string {
 		return ""
 	case int(c.Major) > newest:
 		return fmt.Sprintf("compiled for Java %d (class file version %d)", c.Major-releaseToMajor, c.Major)
+	case g.Preview && c.Minor == previewMinor && (int(c.Major) == newest || g.PlatformGuessed):
+		return ""
 	case c.Major >= firstWithPreview && c.Minor == previewMinor:
 		return fmt.Sprintf("compiled with the preview features of Java %d", c.Major-releaseToMajor)
 	case c.Minor != 0 && (c.Major >= firstWithPreview || int(c.Major) == newest):

@@ -22,14 +22,17 @@ const (
 	Zip       Format = iota + 1
 	Directory        // on disk, or a folder within a zip
 	Dex              // a raw dex file, which has no entries
+	Tar              // compressed or not; no class loader reads one
 )
 
-// Archive is an opened zip, directory or dex file.
+// Archive is an opened zip, tar, directory or dex file.
 type Archive struct {
 	*model.Artifact
 	// File is the outermost file or directory on disk.
 	File   string
 	Format Format
+	// IsJmod says that the entries are the classes of a JMOD file, which only jlink reads.
+	IsJmod bool
 
 	opener  *Opener
 	depth   int
@@ -40,6 +43,9 @@ type Archive struct {
 	size    int64
 	file    *file
 	zip     *zipdir.Directory
+	// headless says that an entry's offset is that of its data, as in a tar.
+	headless bool
+	origins  map[string]origin // for a merged archive
 
 	indexOnce sync.Once
 	index     map[string]int32
@@ -134,7 +140,9 @@ func (a *Archive) contents() ([]byte, error) {
 
 // NameOf returns how reports spell an entry.
 func (a *Archive) NameOf(entry string) string {
-	switch {
+	switch from := a.origins[entry]; {
+	case from.Archive != nil:
+		return from.NameOf(from.entry.Name)
 	case a.root != "":
 		return filepath.Join(a.Name, filepath.FromSlash(entry))
 	case a.Format == Directory:
@@ -156,6 +164,9 @@ func (a *Archive) artifactOf(entry string) *model.Artifact {
 // Nested opens an entry that is itself a zip or a dex file. A stored one is
 // read in place, and a compressed one is inflated into memory.
 func (a *Archive) Nested(name string) (*Archive, error) {
+	if from, merged := a.origins[name]; merged {
+		return from.Nested(from.entry.Name)
+	}
 	if a.root != "" {
 		return a.opener.Open(a.NameOf(name))
 	}
@@ -197,6 +208,9 @@ func (a *Archive) Sub(folder string) *Archive {
 	folder = strings.TrimSuffix(folder, "/")
 	prefix := folder + "/"
 	return a.parts.get(prefix, func() *Archive {
+		if a.IsMerged() {
+			return a.mergedSub(prefix)
+		}
 		sub := a.part(a.artifactOf(folder), Directory)
 		if a.root != "" {
 			sub.root = filepath.Join(a.root, filepath.FromSlash(folder))
@@ -215,19 +229,14 @@ func (a *Archive) Sub(folder string) *Archive {
 // one of the prefixes: the root of a Spring Boot jar without BOOT-INF/.
 func (a *Archive) Without(prefixes ...string) *Archive {
 	return a.parts.get("\x00"+strings.Join(prefixes, "\x00"), func() *Archive {
-		rest := a.part(a.Artifact, a.Format)
-		rest.root, rest.zip = a.root, a.zip
-		for _, e := range a.entries {
-			if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.Name, prefix) }) {
-				rest.entries = append(rest.entries, e)
-			}
-		}
-		return rest
+		return a.Only(func(name string) bool {
+			return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		})
 	})
 }
 
 func (a *Archive) part(artifact *model.Artifact, format Format) *Archive {
-	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file}
+	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file, headless: a.headless}
 }
 
 // TrailingJunk reports whether bytes follow the end of a zip. It loads from a

@@ -39,6 +39,7 @@ func (a *Archive) identify() (own model.Coordinates, embeds []model.Coordinates)
 		location = filepath.ToSlash(absolute)
 	}
 	stem := strings.TrimSuffix(path.Base(location), path.Ext(location))
+	stem = strings.TrimSuffix(stem, ".tar")
 	poms := a.Poms()
 	own = fromRepository(location, stem)
 	if i := a.ownPom(poms, stem); i >= 0 {

@@ -19,7 +19,7 @@ const probeBudget, probeCost = 4 << 20, 16 << 10
 // resources. The JVM never opens them, but nesting past the limit marks an
 // input that was made to do harm.
 func (a *Archive) checkNesting() {
-	if a.root != "" {
+	if a.root != "" || a.IsMerged() {
 		return
 	}
 	budget := int64(probeBudget)

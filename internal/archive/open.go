@@ -1,14 +1,17 @@
 package archive
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/model"
@@ -51,49 +54,51 @@ func (a *Archive) recognise() (*Archive, error) {
 		a.Format = Dex
 		return a, nil
 	}
-	if format := foreignFormat(head); format != "" {
-		return nil, errors.New(notArchive + format)
-	}
 	var err error
-	if a.zip, err = zipdir.Locate(a.data, a.size); errors.Is(err, zipdir.ErrNoEnd) {
-		return nil, errors.New(describe(head))
-	} else if err != nil {
-		return nil, err
+	switch {
+	case isTar(head):
+		err = a.readTar(&meter{Reader: bufio.NewReaderSize(io.NewSectionReader(a.data, 0, a.size), bulkReadAhead), archive: a})
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		err = a.readGzip()
+	case isForeign(head):
+		err = errors.New(notArchive + "it is an archive of another format; unpack it and pass its directory")
+	default:
+		err = a.readZip(head)
 	}
-	if a.zip.TrailingJunk && !bytes.HasPrefix(head, []byte("PK")) && (!bytes.HasPrefix(head, []byte("#!")) || a.endsAsTar()) {
-		return nil, errors.New(notArchive + "it has a zip inside, but neither starts nor ends as one; unpack it and pass the jars")
-	}
-	a.Format = Zip
-	if err := a.readDirectory(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return a, nil
 }
 
-const (
-	notArchive = "not a zip or dex file: "
-	tarBlock   = 512
-)
+func (a *Archive) readZip(head []byte) (err error) {
+	if a.zip, err = zipdir.Locate(a.data, a.size); errors.Is(err, zipdir.ErrNoEnd) {
+		return errors.New(describe(head))
+	} else if err != nil {
+		return err
+	}
+	if a.zip.TrailingJunk && !bytes.HasPrefix(head, []byte("PK")) && (!bytes.HasPrefix(head, []byte("#!")) || a.endsAsTar()) {
+		return errors.New(notArchive + "it has a zip inside, but neither starts nor ends as one; unpack it and pass the jars")
+	}
+	a.Format, a.IsJmod = Zip, bytes.HasPrefix(head, []byte("JM\x01\x00"))
+	if err := a.readDirectory(); err != nil || !a.IsJmod {
+		return err
+	}
+	const classes = "classes/"
+	a.entries = slices.DeleteFunc(a.entries, func(e zipdir.Entry) bool { return !strings.HasPrefix(e.Name, classes) || e.Name == classes })
+	for i := range a.entries {
+		a.entries[i].Name = a.entries[i].Name[len(classes):]
+	}
+	return nil
+}
 
-// foreignFormat tells the formats that may hold a zip near their end, and are
+const notArchive = "not a zip or dex file: "
+
+// isForeign tells the formats that may hold a zip near their end, and are
 // none. Any other start may be a launcher, which the JVM skips.
-func foreignFormat(head []byte) string {
-	startsWith := func(magics ...string) bool {
-		return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
-	}
-	const unpack = "; unpack it and pass the jars"
-	switch {
-	case startsWith("PK\x03\x04"):
-	case len(head) == tarBlock && string(head[257:262]) == "ustar":
-		return "it is a tar archive" + unpack
-	case startsWith("JM\x01\x00"):
-		return "it is a JMOD file, which no class loader reads; run jmod extract and pass its classes directory"
-	case startsWith("\x1f\x8b"):
-		return "it is compressed with gzip" + unpack
-	case startsWith("BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!", "!<arch>\n", "\xed\xab\xee\xdb", "07070"):
-		return "it is an archive of another format" + unpack
-	}
-	return ""
+func isForeign(head []byte) bool {
+	magics := []string{"BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!", "!<arch>\n", "\xed\xab\xee\xdb", "07070"}
+	return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
 }
 
 // endsAsTar recognises an installer script with a tar archive behind it.

@@ -138,7 +138,7 @@ func (b batch) unchanged() bool {
 // key hashes all that the parser's output depends on. Loose class files are not
 // cached: they change with every build, and opening them is most of their cost.
 func (b batch) key(store *cache.Cache, r *reader) (cache.Key, bool) {
-	if store == nil && b.archive.depth == 0 || b.archive.root != "" {
+	if store == nil && b.archive.depth == 0 || b.archive.root != "" || b.archive.IsMerged() {
 		return cache.Key{}, false
 	}
 	h := store.NewHash()

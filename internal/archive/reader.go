@@ -69,6 +69,9 @@ func (r *reader) read(a *Archive, e *zipdir.Entry) ([]byte, error) {
 }
 
 func (r *reader) readInto(buffer []byte, a *Archive, e *zipdir.Entry) ([]byte, error) {
+	if from, merged := a.origins[e.Name]; merged {
+		return r.readInto(buffer, from.Archive, from.entry)
+	}
 	if err := a.checkReadable(e); err != nil {
 		return nil, err
 	}
@@ -104,7 +107,7 @@ func (a *Archive) checkReadable(e *zipdir.Entry) error {
 
 // firstBytes returns at least the first eight bytes of an entry, or fewer if it cannot.
 func (r *reader) firstBytes(a *Archive, e *zipdir.Entry) []byte {
-	if a.root == "" && e.Method == zipdir.Deflated && a.checkReadable(e) == nil {
+	if a.root == "" && !a.IsMerged() && e.Method == zipdir.Deflated && a.checkReadable(e) == nil {
 		start, head := *e, make([]byte, 8)
 		start.Packed = min(e.Packed, firstBytesReadAhead/2)
 		if packed, err := r.packed(a, &start); err == nil && errors.Is(r.decoder.Inflate(head, packed), inflate.ErrTooLong) {
@@ -147,6 +150,9 @@ func (a *Archive) dataOffset(e *zipdir.Entry) (int64, error) {
 }
 
 func (r *reader) dataOffset(a *Archive, e *zipdir.Entry) (int64, error) {
+	if a.headless {
+		return e.Offset, a.checkRange(e.Offset, e.Packed)
+	}
 	header, err := r.at(a, e.Offset, zipdir.LocalHeaderSize)
 	if err != nil {
 		return 0, err

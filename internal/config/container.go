@@ -68,13 +68,13 @@ func (c *Config) Container(name string) (*Container, error) {
 func (c *Config) AtVersion(general *Container, name string) *Container {
 	version, base := *cmp.Or(c.Containers[name], general), cmp.Or(c.Containers[general.Jakarta], general)
 	own, inherited, result := reflect.ValueOf(*general), reflect.ValueOf(*base), reflect.ValueOf(&version).Elem()
-	title, name := version.Title, version.Name
+	stated := version
 	for i := range own.NumField() {
 		if !reflect.DeepEqual(own.Field(i).Interface(), inherited.Field(i).Interface()) {
 			result.Field(i).Set(own.Field(i))
 		}
 	}
-	version.Name, version.Title, version.Javax, version.Jakarta = name, title, "", ""
+	version.Name, version.Title, version.Javax, version.Jakarta = stated.Name, stated.Title, stated.Javax, stated.Jakarta
 	return &version
 }
 

@@ -42,6 +42,8 @@ type Settings struct {
 	AddModules []string `toml:"add-modules"`
 	// AddOpens has the JDK packages that the launch opens or exports, as module/package.
 	AddOpens []string `toml:"add-opens"`
+	// JVMOptions are arguments of java. Their paths are as written; see Config.Relocate.
+	JVMOptions []string `toml:"jvm-options"`
 }
 
 // Deployable holds the settings of the deployables that it matches.
@@ -93,6 +95,9 @@ func (s Settings) under(top Settings) Settings {
 	if top.AddOpens != nil {
 		s.AddOpens = top.AddOpens
 	}
+	if top.JVMOptions != nil {
+		s.JVMOptions = top.JVMOptions
+	}
 	s.Container = cmp.Or(top.Container, s.Container)
 	s.ContainerHome = cmp.Or(top.ContainerHome, s.ContainerHome)
 	return s
@@ -115,6 +120,9 @@ func (c *Config) LineOf(source string) int {
 	}
 	return best.Line
 }
+
+// Relocate makes a path that is relative to File usable from the working directory.
+func (c *Config) Relocate(path string) string { return (&file{name: c.File}).relocate(path) }
 
 // relocate makes a path that is relative to the file usable from the working directory.
 func (f *file) relocate(path string) string {

@@ -96,19 +96,19 @@ func encode(value any) string {
 }
 
 // SetPath writes a path that is usable from the working directory.
-func (w *Writer) SetPath(key, path string) { w.Set(key, w.relative(path)) }
+func (w *Writer) SetPath(key, path string) { w.Set(key, w.Relative(path)) }
 
 // SetPaths is SetPath for a list.
 func (w *Writer) SetPaths(key string, paths []string) {
 	list := make([]string, len(paths))
 	for i, path := range paths {
-		list[i] = w.relative(path)
+		list[i] = w.Relative(path)
 	}
 	w.Set(key, list)
 }
 
-// relative is the reverse of relocate.
-func (w *Writer) relative(path string) string {
+// Relative spells a path that is usable from the working directory as the config must.
+func (w *Writer) Relative(path string) string {
 	if path == "" || w.dir == "." || filepath.IsAbs(path) {
 		return filepath.ToSlash(path)
 	}

@@ -59,4 +59,3 @@ func TestBootDefects(t *testing.T) {
 	wantDefects(t, g, model.NoDirectoryEntry)
 	wantRoots(t, g, "startup p.Main")
 }
-

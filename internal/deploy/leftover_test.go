@@ -1,8 +1,6 @@
 package deploy
 
 import (
-	"archive/tar"
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -13,18 +11,6 @@ import (
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	. "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 )
-
-func tarOf(t *testing.T, data []byte) []byte {
-	var out bytes.Buffer
-	w := tar.NewWriter(&out)
-	if err := w.WriteHeader(&tar.Header{Name: "app/lib/a.jar", Size: int64(len(data))}); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := w.Write(data); err != nil || w.Close() != nil {
-		t.Fatal(err)
-	}
-	return out.Bytes()
-}
 
 func TestAllCodeIsCheckedOrRefused(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -41,23 +27,20 @@ func TestAllCodeIsCheckedOrRefused(t *testing.T) {
 		Under("target/classes/", New("c.C")), Nested("app.war", ownClass(New("p.A")), jar("applets/lib/a.jar", "a.A", "a.B")),
 		Nested("app.ear", jar("lib/l.jar", "l.L"), jar("APP-INF/lib/a.jar", "a.A")),
 		Nested("q/quarkus-run.jar", Manifest("Main-Class: "+quarkus, "Class-Path: lib/boot/b.jar")), jar("q/lib/boot/b.jar", quarkus), jar("q/app/a.jar", "a.A"),
-		File{Name: "app.tar", Data: tarOf(t, plain)}, File{Name: "mods/java.sql.jmod", Data: slices.Concat([]byte("JM\x01\x00"), plain)},
-		File{Name: "install.sh", Data: slices.Concat(script, tarOf(t, plain))}, File{Name: "image.bin", Data: slices.Concat([]byte("\x00\x01"), plain, []byte("end"))},
+		File{Name: "install.sh", Data: slices.Concat(script, Tar(File{Name: "app/lib/a.jar", Data: plain}))}, File{Name: "image.bin", Data: slices.Concat([]byte("\x00\x01"), plain, []byte("end"))},
 		File{Name: "run.sh", Data: slices.Concat(script, plain)}, File{Name: "run.exe", Data: slices.Concat([]byte("MZ\x00"), plain)})
 	for line, want := range map[string]string{
 		"stray":                      "add 'stray/*'",
-		"home":                       "add 'home/lib/*'",
-		"tool.jar dist.zip":          "pass 'dist.zip!/app/*'",
+		"home":                       "",
+		"tool.jar dist.zip":          "",
 		"one.jar":                    "add 'one.jar!/lib/*'",
 		"one.jar tool.jar":           "add 'one.jar!/lib/*'",
 		"capsule.jar":                "add 'capsule.jar!/*'",
 		"bundle.jar":                 "add 'bundle.jar!/in/*'",
-		"target":                     "pass 'target/classes'",
+		"target":                     "",
 		"app.ear":                    "APP-INF/lib/a.jar",
 		"q":                          "'q/app/*'",
 		"q/quarkus-run.jar":          "add 'q/app/*'",
-		"app.tar":                    "a tar archive; unpack it",
-		"mods/java.sql.jmod":         "jmod extract",
 		"install.sh":                 "unpack it",
 		"image.bin":                  "unpack it",
 		"stray stray/*":              "",
@@ -78,7 +61,6 @@ func TestAllCodeIsCheckedOrRefused(t *testing.T) {
 			t.Errorf("%s: %s, want %q", line, got, want)
 		}
 	}
-	wantText(t, refusal(t, plan.Request{ModulePath: []string{"mods"}}), "jmod extract")
 	buildOne(t, plan.Request{ClassPath: []string{"stray", "one.jar"}})
 }
 

@@ -47,6 +47,8 @@ func (s *scaffold) writeSettings(deployables []*model.Deployable) {
 	s.SetPath("container-home", s.ContainerHome)
 	s.Set("add-modules", s.Launch.Modules)
 	s.Set("add-opens", s.Launch.Grants())
+	options := s.Launch.Relocated(s.Relative)
+	s.Set("jvm-options", options.Options())
 	s.Set("to-dex", s.ToDex)
 	s.Table("[platform]")
 	s.Set("release", s.Release)

@@ -115,12 +115,22 @@ func (d *diagnosis) expected(f *Failure) bool {
 	case f.Provided && (f.Target == nil || d.isProvided(f.Target)):
 		// What a container does within itself is not the user's to change.
 		return !f.IsThrown() || !f.Differs && f.Certainty != model.Always
-	case d.graph.Platform.Runtime() != model.ART:
+	case d.graph.Platform.Runtime() != model.ART && !d.isAheadOfTables(f):
 		return false
 	}
 	// The API is newer than the device, or than the tables.
 	_, ofPlatform := d.graph.Platform.Package(f.Class.Package())
 	return missing && ofPlatform && f.From != 0 || f.Kind == link.MissingMember && f.OnPlatform
+}
+
+// isAheadOfTables reports whether the failing class is compiled for a Java whose API no table has.
+func (d *diagnosis) isAheadOfTables(f *Failure) bool {
+	const releaseToMajor = 44
+	if d.graph.StandIn == 0 || f.From == 0 {
+		return false
+	}
+	class, err := d.graph.Define(f.From, d.survey.Found(f.Loader, f.From))
+	return err == nil && int(class.Major)-releaseToMajor > d.graph.StandIn
 }
 
 func (d *diagnosis) isProvided(source *model.Source) bool {

@@ -9,7 +9,7 @@ import (
 
 // excluder returns the title of the library that keeps another out, or nothing for the user's build.
 func (e *Evidence) excluder(absent model.Coordinates) (by string, excluded bool) {
-	if matches(e.build.everywhere, absent) {
+	if e.graph.Resolved || matches(e.build.everywhere, absent) {
 		return "", true
 	}
 	by, excluded = e.exclusions()[moduleOf(absent)]

@@ -30,6 +30,7 @@ type Installed struct {
 	// packages is complete once the JDK is open.
 	packages map[model.Name]model.Package
 	files    []*os.File
+	modules  Modules
 
 	classes sync.Map // model.Name to *model.Class
 	mu      sync.Mutex

@@ -22,7 +22,7 @@ var (
 	bootModules = []string{
 		"java.base", "java.datatransfer", "java.desktop", "java.instrument", "java.logging", "java.management",
 		"java.management.rmi", "java.naming", "java.prefs", "java.rmi", "java.security.sasl", "java.xml",
-		"jdk.jfr", "jdk.management", "jdk.management.agent", "jdk.management.jfr", "jdk.naming.ldap", "jdk.naming.rmi",
+		"jdk.incubator.concurrent", "jdk.incubator.foreign", "jdk.incubator.vector", "jdk.jfr", "jdk.management", "jdk.management.agent", "jdk.management.jfr", "jdk.naming.ldap", "jdk.naming.rmi",
 		"jdk.net", "jdk.nio.mapmode", "jdk.sctp", "jdk.unsupported",
 		// Only in the builds of some vendors.
 		"jdk.crac", "jdk.internal.vm.ci", "openj9.cuda", "openj9.dataaccess", "openj9.gpu", "openj9.jvm", "openj9.sharedclasses",
@@ -49,8 +49,9 @@ func tierOf(module string) model.Tier {
 
 // imageStore holds the classes of JDK 9 or later.
 type imageStore struct {
-	image    *jimage.Image
-	packages map[model.Name]model.Package
+	image       *jimage.Image
+	descriptors map[string]*classfile.Module
+	packages    map[model.Name]model.Package
 }
 
 func (j *Installed) openImage(path string) error {
@@ -62,23 +63,42 @@ func (j *Installed) openImage(path string) error {
 	if err != nil {
 		return fmt.Errorf("lib/modules: %w", err)
 	}
-	j.store = imageStore{image, j.packages}
-	modules, err := readModules(image)
+	descriptors, err := readModules(image)
 	if err != nil {
 		return fmt.Errorf("lib/modules: %w", err)
 	}
-	for _, m := range resolve(modules) {
-		for _, pkg := range m.Packages {
-			j.packages[pkg] = model.Package{Module: m.Name, Tier: tierOf(m.Name)}
+	j.modules = Modules{}
+	for name, m := range descriptors {
+		j.modules[name] = summarise(m)
+	}
+	j.store = imageStore{image: image, descriptors: descriptors}
+	return j.resolve(j.modules.Resolve(j.modules.Roots(), map[string]bool{}))
+}
+
+// resolve gives the JDK the packages of the modules.
+func (j *Installed) resolve(modules map[string]bool) error {
+	store := j.store.(imageStore)
+	store.packages = j.packages
+	j.store = store
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		for _, pkg := range store.descriptors[name].Packages {
+			j.packages[pkg] = model.Package{Module: name, Tier: tierOf(name)}
 		}
-		for _, export := range m.Exports {
-			j.packages[export.Package] = model.Package{Module: m.Name, Tier: tierOf(m.Name), Exported: unqualified(export)}
+		for _, export := range store.descriptors[name].Exports {
+			j.packages[export.Package] = model.Package{Module: name, Tier: tierOf(name), Exported: unqualified(export)}
 		}
 	}
 	if err := j.readRelease(); err != nil || j.release >= firstEncapsulatedRelease {
 		return err
 	}
-	return j.permitIllegalAccess(image)
+	return j.permitIllegalAccess(store.image)
+}
+
+// With returns a JDK of Java 9 or later as it is when just these of its modules are resolved. Both use the same files.
+func (j *Installed) With(modules map[string]bool) *Installed {
+	other := &Installed{home: j.home, release: j.release, store: j.store, modules: j.modules, packages: map[model.Name]model.Package{}}
+	_ = other.resolve(modules) // it reads only what opening j has read
+	return other
 }
 
 func readModules(image *jimage.Image) (map[string]*classfile.Module, error) {
@@ -104,40 +124,20 @@ func readModules(image *jimage.Image) (map[string]*classfile.Module, error) {
 
 func unqualified(export classfile.Export) bool { return len(export.To) == 0 }
 
-// resolve returns the modules that the JVM resolves for a class-path application:
-// those with an API, what they require, and the providers of the services they use.
-func resolve(modules map[string]*classfile.Module) []*classfile.Module {
-	names := slices.Sorted(maps.Keys(modules))
-	providers := map[model.Name][]string{}
-	var pending []string
-	for _, name := range names {
-		m := modules[name]
-		for _, provision := range m.Provides {
-			providers[provision.Service] = append(providers[provision.Service], name)
-		}
-		if !m.NotResolvedByDefault && slices.ContainsFunc(m.Exports, unqualified) {
-			pending = append(pending, name)
+func summarise(m *classfile.Module) *Module {
+	summary := &Module{IsRoot: !m.NotResolvedByDefault && slices.ContainsFunc(m.Exports, unqualified), Incubating: m.NotResolvedByDefault}
+	for _, requirement := range m.Requires {
+		if !requirement.Static {
+			summary.Requires = append(summary.Requires, requirement.Module)
 		}
 	}
-	var resolved []*classfile.Module
-	for seen := map[string]bool{}; len(pending) > 0; pending = pending[1:] {
-		m := modules[pending[0]]
-		if m == nil || seen[pending[0]] {
-			continue
-		}
-		seen[pending[0]] = true
-		resolved = append(resolved, m)
-		for _, requirement := range m.Requires {
-			if !requirement.Static {
-				pending = append(pending, requirement.Module)
-			}
-		}
-		for _, service := range m.Uses {
-			pending = append(pending, providers[service]...)
-			delete(providers, service)
-		}
+	for _, service := range m.Uses {
+		summary.Uses = append(summary.Uses, service.Binary())
 	}
-	return resolved
+	for _, provision := range m.Provides {
+		summary.Provides = append(summary.Provides, provision.Service.Binary())
+	}
+	return summary
 }
 
 // permitIllegalAccess opens the packages that JDK 8 had to the class path, as

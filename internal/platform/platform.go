@@ -34,8 +34,14 @@ var (
 // Releases returns the JDK releases that are built in, the oldest first.
 func Releases() []int { return []int{8, 11, 17, 21, 25} }
 
-// JDK returns a built-in release. Two results for one release are equal.
+// LastRelease is the highest number that is taken for a release of Java, and not for damage.
+const LastRelease = 50
+
+// JDK returns a built-in release, or a later one with the classes of the newest. Two results for one release are equal.
 func JDK(release int) (model.Platform, error) {
+	if newest := slices.Max(Releases()); release > newest && release <= LastRelease {
+		return newer{newBuiltIn(jdkTable(), model.JVM, newest), release}, nil
+	}
 	if !slices.Contains(Releases(), release) {
 		return nil, fmt.Errorf("JDK %d is not built in: choose one of %v, or name an installed JDK with --jdk", release, Releases())
 	}

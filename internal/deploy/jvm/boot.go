@@ -171,3 +171,38 @@ func (b *Planner) loaderPath(p *part, boot *bootLayout) []plan.Entry {
 	}
 	return entries
 }
+
+// bootLayers returns what extract --layers wrote as an image has it, all in one place; nil for anything else.
+func (d *distribution) bootLayers() *archive.Archive {
+	var layers []*archive.Archive
+	applications := 0
+	for _, name := range d.Files(func(string) bool { return true }) {
+		folder, inner, isInFolder := strings.Cut(strings.TrimPrefix(name, d.home), "/")
+		if !isInFolder {
+			continue
+		}
+		layer := d.Sub(d.home + folder)
+		if !slices.Contains(layers, layer) {
+			layers = append(layers, layer)
+		}
+		if inner == "META-INF/MANIFEST.MF" && layer.Attribute("Spring-Boot-Layers-Index") != "" {
+			applications++
+		} else if !strings.Contains(inner, "/") && isJavaArchive(inner) {
+			if jar, err := layer.Nested(inner); err == nil && isExtractedBoot(jar) {
+				applications++
+			}
+		}
+	}
+	isForeign := func(layer *archive.Archive) bool {
+		return layer.HasUnder("bin/") || len(layer.FilesIn("", isJavaArchive)) > 1
+	}
+	if applications != 1 || len(layers) < 2 || d.isBuild || len(d.jars("*")) > 0 || slices.ContainsFunc(layers, isForeign) {
+		return nil
+	}
+	return d.Merge(layers...)
+}
+
+// isExtractedBoot reports whether a jar is what extract leaves of an application, with its libraries beside it.
+func isExtractedBoot(jar *archive.Archive) bool {
+	return jar.Attribute("Spring-Boot-Version") != "" && jar.MainClass() != "" && jar.Attribute("Start-Class") == ""
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // searchPath returns a loader's entries as the JVM searches them: each file
@@ -34,6 +35,9 @@ func (b *Planner) searchPath(l *loader, release int) []plan.Entry {
 	}
 	return w.path
 }
+
+// bareLoader is a class path that belongs to no plan.
+func (b *Planner) bareLoader() *model.Loader { return &model.Loader{Kind: b.Kind("app")} }
 
 type pathWalk struct {
 	*Planner
@@ -71,7 +75,7 @@ func (w *pathWalk) visit(e plan.Entry, followLink bool) {
 }
 
 func (w *pathWalk) neighbours(e plan.Entry, followLink bool) []plan.Entry {
-	if e.Name != e.File {
+	if e.Name != e.File || e.Outer != nil && e.Outer.IsMerged() {
 		return w.nestedClassPath(e)
 	}
 	paths := e.ClassPath(w.release, followLink)

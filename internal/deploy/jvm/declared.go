@@ -40,7 +40,7 @@ func (b *Planner) addDeclared(p *part, table plan.Table) {
 	}
 	modulePath := config.Names(table.ModulePath)
 	if table.Name == config.AppLoader {
-		modulePath = append(modulePath, b.Launch.ModulePath...)
+		modulePath = append(modulePath, p.Launch.ModulePath...)
 	}
 	if l.modules = b.findModules(modulePath); table.Provided {
 		plan.Provided(l.entries)

@@ -13,6 +13,14 @@ import (
 // DraftPackaged plans the entries that bring their own loaders, and returns the others.
 func (b *Planner) DraftPackaged(entries []plan.Entry) (loose []plan.Entry, err error) {
 	for _, e := range entries {
+		if e.IsDistribution {
+			rest, err := b.draftDistribution(e.Archive)
+			if err != nil {
+				return nil, err
+			}
+			loose = append(loose, rest...)
+			continue
+		}
 		shape := plan.ShapeOf(e.Archive)
 		if shape == plan.Plain {
 			loose = append(loose, e)
@@ -70,18 +78,39 @@ func (b *Planner) DraftLoose(name string, inputs [][]plan.Entry, classPath []pla
 		b.draftJob(p, container, inputs, classPath)
 		return nil
 	}
-	if p.inputs, p.isClassPath = entries, name == ""; len(entries) == 1 {
+	p.isClassPath = name == ""
+	var jar *plan.Entry
+	if i := slices.IndexFunc(entries, func(e plan.Entry) bool { return e.Name == p.Launch.Jar }); i >= 0 {
+		jar = &entries[i]
+	} else if len(b.Distinct(entries)) == 1 || len(inputs) == 1 && len(inputs[0]) == 1 && name != "" {
+		jar = &entries[0]
+	}
+	b.draftClassPath(p, entries, jar)
+	return nil
+}
+
+// draftClassPath plans a class path and the launch's module path. jar is the entry that java -jar may start.
+func (b *Planner) draftClassPath(p *part, entries []plan.Entry, jar *plan.Entry) {
+	if p.inputs = entries; len(entries) == 1 {
 		b.Mark(plan.Alone, entries...)
 	}
 	app := p.add(config.AppLoader, b.Kind("app"), nil, entries)
-	app.modules = b.findModules(b.Launch.ModulePath)
-	if len(inputs) == 1 && len(inputs[0]) == 1 && name != "" {
-		entries = entries[:1]
+	app.modules = b.findModules(p.Launch.ModulePath)
+	if b.BuildInfo != nil && p.Launch.MainModule != "" && len(app.modules) == 0 {
+		// A build tool puts on the module path what has a module's name.
+		isModule := func(e plan.Entry) bool {
+			return descriptorEntry(e.Archive, oldestGuess) != "" || e.Attribute("Automatic-Module-Name") != ""
+		}
+		app.modules = slices.DeleteFunc(slices.Clone(entries), func(e plan.Entry) bool { return !isModule(e) })
+		app.entries = slices.DeleteFunc(slices.Clone(entries), isModule)
 	}
-	if sole := b.Distinct(entries); len(sole) == 1 && sole[0].Format == archive.Zip && len(app.modules) == 0 {
-		p.main = &sole[0]
+	if jar != nil && jar.Format == archive.Zip && (len(app.modules) == 0 || p.Launch.Jar != "") {
+		p.main = jar
 	}
-	return nil
+	if len(entries) > 0 {
+		p.reflective = p.main != nil && isExtractedBoot(p.main.Archive)
+		b.addQuarkus(p, app, entries[0])
+	}
 }
 
 // inputName returns the name of an archive, or of the directory that holds a set.

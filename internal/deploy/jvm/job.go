@@ -17,7 +17,7 @@ func (b *Planner) draftJob(p *part, c *config.Container, inputs [][]plan.Entry, 
 		entries = slices.DeleteFunc(slices.Clone(classPath), func(e plan.Entry) bool { return e.Provided })
 		classPath = slices.DeleteFunc(slices.Clone(classPath), func(e plan.Entry) bool { return !e.Provided })
 	}
-	if len(b.Launch.ModulePath) > 0 {
+	if len(p.Launch.ModulePath) > 0 {
 		p.Notef("the module path is left out, since %s has none for applications", c.Title)
 	}
 	p.inputs, p.containerPath = entries, classPath
@@ -92,7 +92,7 @@ func (b *Planner) addComponents(p *part, l *loader, types map[model.Name]bool) {
 	}
 }
 
-// ExpandInputs is ExpandAll for what is to be checked, where a directory may be a plugin of Kafka Connect.
+// ExpandInputs is ExpandAll for what is to be checked, where a directory may be a distribution, or a plugin of Kafka Connect.
 func (b *Planner) ExpandInputs(paths []string) [][]plan.Entry {
 	b.Opener.OpenAll(paths)
 	inputs := make([][]plan.Entry, len(paths))
@@ -101,7 +101,9 @@ func (b *Planner) ExpandInputs(paths []string) [][]plan.Entry {
 		if c != nil && c.Family == config.KafkaConnect {
 			inputs[i] = b.pluginJars(name)
 		}
-		if inputs[i] == nil {
+		if a := b.openDistribution(name); inputs[i] == nil && a != nil {
+			inputs[i] = []plan.Entry{{Archive: a, IsDistribution: true}}
+		} else if inputs[i] == nil {
 			inputs[i] = b.ExpandInput(name)
 		}
 		plan.GivenAs(name, inputs[i])

@@ -28,6 +28,10 @@ func (b *Planner) findModules(paths []string) []plan.Entry {
 		elements = append(elements, b.Matches(name)...)
 	}
 	for _, name := range elements {
+		if strings.Contains(name, "!/") && !plan.Exists(name) {
+			entries = append(entries, b.nestedModules(name)...)
+			continue
+		}
 		if !plan.Exists(name) || plan.IsFile(name) || plan.IsFile(filepath.Join(name, moduleInfo)) {
 			entries = append(entries, b.OpenPaths([]string{name})...)
 			continue
@@ -46,6 +50,21 @@ func (b *Planner) findModules(paths []string) []plan.Entry {
 	return b.Distinct(entries)
 }
 
+// nestedModules opens an element that lies in an archive.
+func (b *Planner) nestedModules(name string) []plan.Entry {
+	entries := b.Expand(name, plan.AsJava)
+	if len(entries) != 1 || entries[0].Format != archive.Directory || entries[0].Has(moduleInfo) {
+		return entries
+	}
+	var children []string
+	for _, child := range entries[0].Files(func(name string) bool {
+		return plan.MatchesAny([]string{"*.{jar,jmod}", "*/" + moduleInfo}, name)
+	}) {
+		children = append(children, path.Join(entries[0].Inner, strings.TrimSuffix(child, moduleInfo)))
+	}
+	return b.Unordered(b.OpenNested(entries[0].Outer, children...))
+}
+
 // module is a module-path entry with its descriptor, read or derived.
 type module struct {
 	*classfile.Module
@@ -56,7 +75,19 @@ type module struct {
 }
 
 // describeModule returns nil for an entry whose descriptor cannot be read.
-func (b *Planner) describeModule(e plan.Entry, release int) *module {
+func (b *Planner) describeModule(p *part, e plan.Entry) *module {
+	release := p.graph.Platform.Level()
+	m := b.readModule(e, release)
+	if m != nil && p.jdkModules[m.Name] == nil {
+		m.element = b.patched(p, m.Name, e).ElementAt(release)
+	}
+	if e.IsJmod {
+		p.Notef("JMOD files are checked as jlink links them; java itself takes none on its module path")
+	}
+	return m
+}
+
+func (b *Planner) readModule(e plan.Entry, release int) *module {
 	m := &module{element: e.ElementAt(release)}
 	name := descriptorEntry(e.Archive, release)
 	if name == "" {
@@ -91,6 +122,9 @@ func descriptorEntry(a *archive.Archive, release int) string {
 // deriveModule makes an automatic module of a plain jar.
 func (b *Planner) deriveModule(m *module, e plan.Entry) {
 	m.automatic, m.Module = true, &classfile.Module{Name: e.Attribute("Automatic-Module-Name")}
+	if e.MainClass() != "" {
+		m.MainClass = model.ClassName(e.MainClass())
+	}
 	if m.Name == "" {
 		m.Name = automaticName(filepath.Base(e.Name))
 	}

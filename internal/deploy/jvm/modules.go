@@ -1,17 +1,18 @@
 package jvm
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 const findException = "FindException"
 
-// resolver resolves one loader's module path as the JVM does at start-up.
+// resolver resolves one loader's module path, and the JDK's modules with it, as the JVM does at start-up.
 type resolver struct {
 	*Planner
 	part   *part
@@ -19,42 +20,80 @@ type resolver struct {
 	// observable has the first module of each name, in path order.
 	observable []*module
 	resolved   map[*module]bool
+	// jdkRoots are the JDK's modules that the launch or a resolved module asks for.
+	jdkRoots []string
+	// used has the services that a resolved module uses.
+	used map[string]bool
 }
 
-// resolveModules returns the path elements of the modules that the JVM resolves.
-// The others are invisible, and so conflict with nothing.
-func (b *Planner) resolveModules(p *part, l *loader) ([]model.Element, error) {
-	if len(l.modules) == 0 {
-		return nil, nil
+// resolveModules starts each loader's path with the modules that the JVM resolves, and leaves
+// the platform those of the JDK. The others are invisible, and so conflict with nothing.
+func (b *Planner) resolveModules(p *part) error {
+	release, roots := p.graph.Platform.Level(), slices.Concat(p.Launch.Modules, p.Settings.AddModules)
+	if p.Launch.MainModule != "" {
+		roots = append(roots, p.Launch.MainModule)
 	}
-	release := p.graph.Platform.Level()
-	if release < 9 {
-		return nil, fmt.Errorf("a module path needs Java 9 or later, not %d", release)
+	layered := slices.DeleteFunc(slices.Clone(p.loaders), func(l *loader) bool { return len(l.modules) == 0 })
+	switch {
+	case release < 9 && len(layered) > 0:
+		return fmt.Errorf("a module path needs Java 9 or later, not %d", release)
+	case release < 9, len(layered)+len(roots)+len(p.Launch.Patches) == 0:
+		return nil
+	case len(layered) == 0:
+		layered = p.loaders[:1]
 	}
-	r := &resolver{Planner: b, part: p, loader: l, resolved: map[*module]bool{}}
-	for _, e := range l.modules {
-		if m := b.describeModule(e, release); m != nil {
-			r.observe(m)
+	p.jdkModules = platform.ModulesOf(p.graph.Platform)
+	jdkRoots := roots
+	if p.Launch.MainModule == "" || len(layered[0].modules) == 0 || slices.Contains(roots, "ALL-DEFAULT") {
+		jdkRoots = slices.Concat(roots, p.jdkModules.Roots())
+	}
+	for name, m := range p.jdkModules {
+		if slices.Contains(roots, "ALL-SYSTEM") && !m.Incubating {
+			jdkRoots = append(jdkRoots, name)
 		}
 	}
-	r.resolveRoots(slices.Concat(b.Launch.Modules, p.Settings.AddModules))
-	for r.bindServices() {
+	inJDK := map[string]bool{}
+	var resolvers []*resolver
+	for _, l := range layered {
+		r := &resolver{Planner: b, part: p, loader: l, resolved: map[*module]bool{}, jdkRoots: slices.Clone(jdkRoots), used: map[string]bool{}}
+		for _, e := range l.modules {
+			if m := b.describeModule(p, e); m != nil {
+				r.observe(m)
+			}
+		}
+		for r.resolveRoots(roots); ; {
+			if maps.Copy(inJDK, p.jdkModules.Resolve(r.jdkRoots, r.used)); !r.bindServices() {
+				break
+			}
+		}
+		resolvers = append(resolvers, r)
 	}
-	var path []model.Element
+	p.graph.Platform = platform.WithModules(p.graph.Platform, inJDK)
+	for _, r := range resolvers {
+		r.place()
+	}
+	return nil
+}
+
+// place gives the loader its resolved modules.
+func (r *resolver) place() {
+	p := r.part
 	var resolved []*module
 	var unresolved []string
 	for _, m := range r.observable {
-		if m.element.Group, m.element.Module = 0, m.Name; r.resolved[m] {
-			path, resolved = append(path, m.element), append(resolved, m)
-		} else {
+		if m.element.Group, m.element.Module = 0, m.Name; !r.resolved[m] {
 			unresolved = append(unresolved, m.Name)
+			continue
+		}
+		r.loader.Path, resolved = append(r.loader.Path, m.element), append(resolved, m)
+		if m.Name == p.Launch.MainModule && m.MainClass != 0 && len(p.mainClasses)+len(p.Launch.Entries) == 0 {
+			p.mainClasses, p.mainNamedBy = []string{m.MainClass.Binary()}, "the module "+m.Name
 		}
 	}
 	r.checkPackages(resolved)
 	if len(unresolved) > 0 {
 		p.Notef("nothing requires these modules, so they are left out: %s", strings.Join(unresolved, ", "))
 	}
-	return path, nil
 }
 
 func (r *resolver) find(name string) *module {
@@ -64,8 +103,9 @@ func (r *resolver) find(name string) *module {
 	return nil
 }
 
+// isInJDK takes the word of a name for a release that is newer than the tables.
 func (r *resolver) isInJDK(name string) bool {
-	return strings.HasPrefix(name, "jdk.") || slices.Contains(r.Config.List("jdk-modules"), name)
+	return r.part.jdkModules[name] != nil || r.part.graph.StandIn != 0 && (strings.HasPrefix(name, "jdk.") || strings.HasPrefix(name, "java."))
 }
 
 // report adds a defect of the modules.
@@ -85,7 +125,7 @@ func (r *resolver) observe(m *module) {
 		r.report(m.fault, m)
 	}
 	switch {
-	case slices.Contains(r.Config.List("jdk-modules"), m.Name):
+	case r.part.jdkModules[m.Name] != nil:
 		r.report(model.Defect{Kind: model.ModuleOfJDK, Classes: classes}, m)
 	case first == nil:
 		r.observable = append(r.observable, m)
@@ -96,16 +136,21 @@ func (r *resolver) observe(m *module) {
 	}
 }
 
-// resolveRoots takes every module for a root unless the launch names some.
+// resolveRoots takes every module for a root unless the launch names some, or is whole without them.
 func (r *resolver) resolveRoots(roots []string) {
+	all := slices.Contains(roots, "ALL-MODULE-PATH") || !r.part.Launch.Starts && !slices.ContainsFunc(roots, func(root string) bool { return !r.isInJDK(root) })
 	for _, m := range r.observable {
-		if len(roots) == 0 || slices.Contains(roots, "ALL-MODULE-PATH") || slices.Contains(roots, m.Name) {
+		if all || slices.Contains(roots, m.Name) {
 			r.resolve(m)
 		}
 	}
 	for _, root := range roots {
-		if r.find(root) == nil && !r.isInJDK(root) && !strings.HasPrefix(root, "ALL-") {
-			r.Fail(root, errors.New("the module path has no module of this name"))
+		switch {
+		case r.find(root) != nil, r.isInJDK(root), strings.HasPrefix(root, "ALL-"):
+		case len(r.loader.modules) == 0 && r.part.graph.PlatformGuessed:
+			r.part.Notef("the module %s is left out, since %s has none of that name", root, model.PlatformName(r.part.graph.Platform))
+		default:
+			r.Fail(root, fmt.Errorf("the module path has no module of this name, nor has %s", model.PlatformName(r.part.graph.Platform)))
 		}
 	}
 }
@@ -115,6 +160,9 @@ func (r *resolver) resolve(m *module) {
 		return
 	}
 	r.resolved[m] = true
+	for _, service := range m.Uses {
+		r.used[service.Binary()] = true
+	}
 	for _, other := range r.observable {
 		if m.automatic && other.automatic {
 			r.resolve(other)
@@ -125,7 +173,9 @@ func (r *resolver) resolve(m *module) {
 		case requirement.Static:
 		case required != nil:
 			r.resolve(required)
-		case !r.isInJDK(requirement.Module):
+		case r.isInJDK(requirement.Module):
+			r.jdkRoots = append(r.jdkRoots, requirement.Module)
+		default:
 			r.report(model.Defect{Kind: model.MissingModule, Expected: requirement.Module, Throws: findException}, m)
 		}
 	}
@@ -133,16 +183,9 @@ func (r *resolver) resolve(m *module) {
 
 // bindServices resolves the providers of the services in use, and reports whether there were any.
 func (r *resolver) bindServices() (grew bool) {
-	used := map[model.Name]bool{}
-	for m := range r.resolved {
-		for _, service := range m.Uses {
-			used[service] = true
-		}
-	}
 	for _, m := range r.observable {
 		for _, provision := range m.Provides {
-			// The JDK uses the services that it declares.
-			if !r.resolved[m] && (used[provision.Service] || r.part.graph.Platform.Locate(provision.Service) != model.NoTier) {
+			if !r.resolved[m] && r.used[provision.Service.Binary()] {
 				r.resolve(m)
 				grew = true
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
+	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -36,6 +37,15 @@ type part struct {
 	reflective bool
 	// main is the jar that java -jar would start; nil if there is none.
 	main *plan.Entry
+	// mainClasses are started by other means, and mainNamedBy says which.
+	mainClasses []string
+	mainNamedBy string
+	agents      []plan.Entry
+	// jdkModules has the modules of the release, resolved or not.
+	jdkModules     platform.Modules
+	patchedModules map[string]bool
+	// distribution names the input that it is one program of, if there is one.
+	distribution string
 	// inputs and containerPath are what it was drafted from. isClassPath says
 	// that the inputs are the command line as a whole.
 	inputs, containerPath []plan.Entry
@@ -62,7 +72,7 @@ type loader struct {
 }
 
 func (b *Planner) newPart(name, identity string) *part {
-	p := &part{planner: b, graph: &model.Graph{Conventions: b.Config.Conventions()}}
+	p := &part{planner: b, graph: &model.Graph{Conventions: b.Config.Conventions()}, patchedModules: map[string]bool{}}
 	p.Plan, b.parts = b.NewPlan(name, identity, p), append(b.parts, p)
 	return p
 }
@@ -87,21 +97,27 @@ func (p *part) add(name string, kind *model.Kind, parent *loader, entries []plan
 }
 
 // PlaceSources implements plan.Part.
-func (p *part) PlaceSources() (err error) {
+func (p *part) PlaceSources() error {
 	b, release := p.planner, p.graph.Platform.Level()
-	p.graph.Loaders = p.Loaders
+	p.graph.Loaders, p.graph.Preview = p.Loaders, p.Launch.Preview
+	if len(p.Launch.Unmodelled) > 0 {
+		p.Notef("these options change how classes load, and are not modelled: %s", strings.Join(plan.Unique(p.Launch.Unmodelled), " "))
+	}
+	b.openAgents(p)
+	if err := b.resolveModules(p); err != nil {
+		return err
+	}
+	b.patchPlatform(p)
 	p.graph.Boot = b.BootLoader(p.Plan, "parent-first", func(e plan.Entry) []*model.Source { return []*model.Source{e.SourceAt(release)} })
 	for _, l := range p.loaders {
 		b.chooseVersion(p, l)
-		if l.Path, err = b.resolveModules(p, l); err != nil {
-			return err
-		}
-		path := b.searchPath(l, release)
+		path := b.searchPath(p.withAgents(l), release)
 		b.Mark(plan.Placed, slices.Concat(l.modules, path)...)
 		for _, e := range path {
 			// A jar on both paths is a module, and one that a module's Class-Path shares with its ear is no second copy.
 			element := e.ElementAt(release)
-			if (len(l.modules) == 0 || l.ElementOf(element.Source) == nil) && (l.shared == nil || l.shared.ElementOf(element.Source) == nil) {
+			isModule := func(m model.Element) bool { return m.Module != "" && m.Source.Artifact == element.Source.Artifact }
+			if (len(l.modules) == 0 || !slices.ContainsFunc(l.Path, isModule)) && (l.shared == nil || l.shared.ElementOf(element.Source) == nil) {
 				l.Path = append(l.Path, element)
 			}
 		}
@@ -122,6 +138,7 @@ func (p *part) FindRoots() {
 	if p.boot != nil {
 		p.start(p.inputs[0], p.boot.loader.Loader, "Start-Class", outline(p.boot.Archive))
 	}
+	p.addAgentRoots()
 	for _, l := range p.loaders {
 		switch {
 		case l.descriptor != nil:
@@ -141,7 +158,9 @@ func (p *part) FindRoots() {
 // Assemble implements plan.Part.
 func (p *part) Assemble(d *model.Deployable, entered bool) error {
 	b := p.planner
-	if p.main != nil {
+	if p.addStart() {
+		entered = true
+	} else if p.main != nil {
 		entered = p.addMainClass() || entered
 	} else if jar := b.loneMain(p); jar != nil {
 		b.addLoneMain(p, *jar)

@@ -37,6 +37,10 @@ func (p *part) ChoosePlatform() (reason string, err error) {
 		release, reason = b.guessRelease(p)
 		p.graph.PlatformGuessed = true
 	}
+	if newest := slices.Max(platform.Releases()); release > newest {
+		p.graph.StandIn = newest
+		p.Notef("Java %d is newer than the built-in tables, so it is linked against the JDK classes of Java %d; --jdk would check against its own", release, newest)
+	}
 	p.graph.Platform, err = platform.JDK(release)
 	return reason, err
 }
@@ -89,7 +93,7 @@ func (v *version) raise(major int, where string) {
 // ownVersion asks the entry classes and the class directories. A jar with an
 // entry class may have libraries shaded in, so the rest of it is not asked.
 func (b *Planner) ownVersion(p *part, path []plan.Entry) version {
-	classes := slices.Concat(b.Launch.Entries, p.Settings.Entry)
+	classes := slices.Concat(p.Launch.Entries, p.Settings.Entry, p.mainClasses)
 	if jar := cmp.Or(p.main, b.loneMain(p)); jar != nil {
 		classes = append(classes, jar.MainClass())
 	}
@@ -158,9 +162,11 @@ func (b *Planner) followReferences(v *version, path []plan.Entry) {
 	}
 }
 
-// builtInFrom returns the oldest built-in release that runs code for the given one, or else the newest.
+// builtInFrom returns the oldest built-in release that runs code for the given one, or else that one.
 func builtInFrom(release int) int {
 	releases := platform.Releases()
-	i, _ := slices.BinarySearch(releases, release)
-	return releases[min(i, len(releases)-1)]
+	if i, _ := slices.BinarySearch(releases, release); i < len(releases) {
+		return releases[i]
+	}
+	return min(release, platform.LastRelease)
 }

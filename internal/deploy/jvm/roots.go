@@ -128,7 +128,7 @@ func (p *part) addMainClass() bool {
 
 // addOpened notes the JDK packages that the launch makes accessible to the class path.
 func (b *Planner) addOpened(p *part) {
-	grants := b.Launch.Grants()
+	grants := p.Launch.Grants()
 	if p.main != nil {
 		grants = append(grants, manifestGrants(p.main.Archive)...)
 	}

@@ -13,14 +13,22 @@ import (
 
 // WriteTables writes each plan as the config's tables.
 func (b *Planner) WriteTables(w *config.Writer) {
+	written := map[string]bool{}
 	for _, p := range b.parts {
-		b.writePlan(w, p)
+		if p.distribution == "" {
+			b.writePlan(w, p)
+		} else if !written[p.distribution] {
+			written[p.distribution] = true
+			w.Comment("", "Its programs are found again on each run.")
+			w.Table("[[deployable]]")
+			w.SetPaths("path", []string{p.distribution})
+		}
 	}
 }
 
 func (b *Planner) writePlan(w *config.Writer, p *part) {
 	paths := givenPaths(p.inputs)
-	if p.isClassPath {
+	if p.isClassPath && len(p.loaders) == 1 {
 		w.Comment("", `The class path, in search order. "dir/*" is a set of jars in no defined order.`,
 			"Inputs on the command line replace this path.")
 		w.Table("[[loader]]")

@@ -5,19 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 )
-
-// Launch is the command line with its @files read.
-type Launch struct {
-	Inputs, ClassPath, ModulePath, BootPath []string
-	Entries                                 []string
-	// Modules are the roots of module resolution; with none, every module is one.
-	Modules []string
-	// opened has values of --add-exports and --add-opens: module/package=target.
-	opened []string
-}
 
 func (b *Builder) readCommandLine() {
 	l := &b.Launch
@@ -38,115 +28,38 @@ func (b *Builder) readCommandLine() {
 		if err != nil {
 			b.Fail(path, err)
 		}
-		l.read(splitArguments(text))
+		*l = l.With(ParseLaunch(SplitArguments(text)))
+	}
+	// What the config starts is what to check, unless the command line says.
+	if c := b.configured(b.Config.Settings); len(l.Inputs)+len(l.ClassPath)+len(l.ModulePath) == 0 && b.BuildInfo == nil {
+		l.Inputs, l.ClassPath, l.ModulePath = c.Inputs, c.ClassPath, c.ModulePath
 	}
 }
 
-// Grants returns the opened packages as module/package.
-func (l *Launch) Grants() []string {
-	var grants []string
-	for _, option := range l.opened {
-		if grant, targets, _ := strings.Cut(option, "="); targets != "" && strings.Contains(grant, "/") {
-			grants = append(grants, grant)
+func (b *Builder) configured(s config.Settings) Launch {
+	return ParseLaunch(s.JVMOptions).Relocated(b.Config.Relocate)
+}
+
+// launchOf joins the command line, the config's options and those of the build.
+func (b *Builder) launchOf(p *Plan) Launch {
+	l := b.Launch.With(b.configured(p.Settings))
+	if b.BuildInfo == nil {
+		return l
+	}
+	return l.With(ParseLaunch(b.BuildInfo.JVMOptions).Relocated(func(name string) string {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(b.BuildInfo.BuildFile), name)
 		}
-	}
-	return grants
-}
-
-// splitClassPath gives an empty element java's meaning, the working directory.
-func splitClassPath(list string) []string {
-	paths := filepath.SplitList(list)
-	for i, path := range paths {
-		if path == "" {
-			paths[i] = "."
+		if !Exists(name) { // a build may name what only the server has
+			p.Notef("%s in the build's JVM options is left out, since it is not on this machine", name)
+			return ""
 		}
-	}
-	return paths
+		return name
+	}))
 }
 
-// SplitList splits a list of paths, and drops the empty ones.
-func SplitList(list string) []string {
-	return slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" })
-}
-
-// read takes the options of a java command that bear on class loading. A file
-// may also be a bare list of inputs.
-func (l *Launch) read(args []string) {
-	var own Launch
-	for len(args) > 0 {
-		option, value, joined := strings.Cut(args[0], "=")
-		word := args[0]
-		args = args[1:]
-		if !joined && takesValue(option) && len(args) > 0 {
-			value, args = args[0], args[1:]
-		}
-		if isLast := own.take(word, option, value); isLast {
-			break
-		}
-	}
-	l.Inputs = append(l.Inputs, own.Inputs...)
-	l.ClassPath = append(l.ClassPath, own.ClassPath...)
-	l.ModulePath = append(l.ModulePath, own.ModulePath...)
-	l.BootPath = append(l.BootPath, own.BootPath...)
-	l.Entries = append(l.Entries, own.Entries...)
-	l.Modules = append(l.Modules, own.Modules...)
-	l.opened = append(l.opened, own.opened...)
-}
-
-func takesValue(option string) bool {
-	switch option {
-	case "-cp", "-classpath", "--class-path", "--classpath", "-p", "--module-path", "-jar", "-m", "--module",
-		"--add-modules", "--add-exports", "--add-opens", "--add-reads", "--limit-modules", "--patch-module",
-		"--upgrade-module-path", "--enable-native-access", "--source":
-		return true
-	}
-	return false
-}
-
-// take reports whether what follows the word belongs to the program.
-func (l *Launch) take(word, option, value string) (isLast bool) {
-	switch option {
-	case "-cp", "-classpath", "--class-path", "--classpath":
-		l.ClassPath = splitClassPath(value)
-	case "-p", "--module-path":
-		l.ModulePath = SplitList(value)
-	case "--add-modules":
-		l.Modules = append(l.Modules, strings.Split(value, ",")...)
-	case "--add-exports", "--add-opens":
-		l.opened = append(l.opened, value)
-	case "-jar":
-		l.Inputs, l.ClassPath = append(l.Inputs, value), nil
-		return true
-	case "-m", "--module":
-		module, class, _ := strings.Cut(value, "/")
-		l.Modules = append(l.Modules, module)
-		if class != "" {
-			l.Entries = append(l.Entries, class)
-		}
-		return true
-	default:
-		return l.takeWord(word)
-	}
-	return false
-}
-
-func (l *Launch) takeWord(word string) (isMainClass bool) {
-	if list, found := strings.CutPrefix(word, "-Xbootclasspath/a:"); found {
-		l.BootPath = append(l.BootPath, SplitList(list)...)
-	}
-	switch {
-	case strings.HasPrefix(word, "-"):
-	case len(l.ClassPath)+len(l.ModulePath) > 0 && !strings.ContainsAny(word, `/\*:;`) && !archive.HasExtension(word, ".jar"):
-		l.Entries = append(l.Entries, word)
-		return true
-	default:
-		l.Inputs = append(l.Inputs, SplitList(word)...)
-	}
-	return false
-}
-
-// splitArguments splits an argument file as the java launcher does.
-func splitArguments(text string) []string {
+// SplitArguments splits an argument file as the java launcher does.
+func SplitArguments(text string) []string {
 	var args []string
 	for text = strings.TrimLeft(text, blanks); text != ""; text = strings.TrimLeft(text, blanks) {
 		var arg strings.Builder

@@ -7,10 +7,12 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"syscall"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
+	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -47,7 +49,11 @@ type Builder struct {
 	Launch   Launch
 	Problems []model.Problem
 	Plans    []*Plan
+	// Notes hold for every plan.
+	Notes []string
 
+	// absent has the class directories that java would pass over.
+	absent    []string
 	groups    int
 	named     map[string]*archive.Archive // by absolute path, as the user spelled them
 	realPaths map[string]string
@@ -94,12 +100,21 @@ func (b *Builder) Realise() ([]*model.Deployable, error) {
 		if len(p.roots) == 0 {
 			p.Notef("no root is known, so a failure in a library may count as unreached; name the main class with --entry")
 		}
+		for _, note := range b.Notes {
+			p.Notef("%s", note)
+		}
+		if len(b.absent) > 0 {
+			p.Notef("these class directories do not exist, and are passed over as java does: %s", prose.Some(Unique(b.absent), 8))
+		}
 		d.Notes, deployables = p.notes, append(deployables, d)
 	}
 	for entry, found := range b.entriesFound {
 		if !found {
 			b.missingEntry(entry, b.Plans)
 		}
+	}
+	if len(b.Plans) == 0 && len(b.absent) > 0 {
+		b.Fail(b.absent[0], syscall.ENOENT)
 	}
 	b.refuseLeftovers()
 	return deployables, nil
@@ -108,7 +123,7 @@ func (b *Builder) Realise() ([]*model.Deployable, error) {
 // BootLoader holds what is added to the boot class path; nil if nothing is.
 func (b *Builder) BootLoader(p *Plan, kind string, sourcesOf func(Entry) []*model.Source) *model.Loader {
 	boot := &model.Loader{Name: config.BootParent, Kind: b.Kind(kind), BootParent: true}
-	for _, e := range b.Distinct(b.ExpandFlat(append(config.Names(p.Settings.Platform.Boot), b.Launch.BootPath...), AsInput)) {
+	for _, e := range b.Distinct(b.ExpandFlat(append(config.Names(p.Settings.Platform.Boot), p.Launch.BootPath...), AsInput)) {
 		b.Mark(Placed, e)
 		for _, source := range sourcesOf(e) {
 			boot.Path = append(boot.Path, model.Element{Source: source, Group: e.Group, Provided: true})

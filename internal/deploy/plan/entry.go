@@ -21,6 +21,8 @@ type Entry struct {
 	Inner string
 	// Given is the user's path, if that stands for this entry and its neighbours and nothing else.
 	Given string
+	// IsDistribution says that it stands for the programs in it.
+	IsDistribution bool
 }
 
 // SourceAt returns what a JVM of the release finds in it.

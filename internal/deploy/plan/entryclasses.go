@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ type entryClass struct{ class, namedBy string }
 
 // addEntries enters the classes of the command line and of the config, and reports whether the plan has any.
 func (b *Builder) addEntries(p *Plan) (entered bool) {
-	for i, class := range slices.Concat(b.Launch.Entries, p.Settings.Entry) {
-		entry, isFlag := entryClass{class, b.Config.File}, i < len(b.Launch.Entries)
+	for i, class := range slices.Concat(p.Launch.Entries, p.Settings.Entry) {
+		entry, isFlag := entryClass{class, cmp.Or(b.Config.File, "the build")}, i < len(b.Launch.Entries)
 		if isFlag {
 			entry.namedBy = "--entry"
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,6 +25,8 @@ const (
 	AsInput PathStyle = iota
 	// AsJava is an element of a class path: a directory holds classes, and only dir/* is a set.
 	AsJava
+	// AsJar is a file that java must find.
+	AsJar
 )
 
 // ExpandAll opens what the paths stand for, and returns the entries of each.
@@ -30,7 +34,7 @@ func (b *Builder) ExpandAll(paths []string, style PathStyle) [][]Entry {
 	b.Opener.OpenAll(paths) // opens in parallel what expand then takes one by one
 	entries := make([][]Entry, len(paths))
 	for i, name := range paths {
-		if style == AsJava {
+		if style != AsInput {
 			entries[i] = b.Expand(name, style)
 		} else {
 			entries[i] = b.ExpandInput(name)
@@ -45,6 +49,19 @@ func (b *Builder) ExpandInput(name string) []Entry {
 	entries := b.Expand(name, AsInput)
 	b.given = append(b.given, ArchivesOf(entries)...)
 	return entries
+}
+
+// Give has all the code in an archive checked, or refused.
+func (b *Builder) Give(a *archive.Archive) { b.given = append(b.given, a) }
+
+// Has reports whether there is such a file or folder, on disk or in an archive.
+func (b *Builder) Has(name string) bool {
+	outer, inner, nested := strings.Cut(name, "!/")
+	if Exists(name) || !nested {
+		return Exists(name)
+	}
+	a, err := b.Opener.Open(outer)
+	return err == nil && (a.Has(inner) || a.HasUnder(inner+"/"))
 }
 
 // ExpandFlat is ExpandAll in one list.
@@ -66,8 +83,20 @@ func (b *Builder) Expand(name string, style PathStyle) []Entry {
 		return nil
 	case pattern != "" && style == AsInput:
 		return b.ExpandFlat(b.Matches(name), AsInput)
+	case style == AsJava && !IsArchiveName(name):
+		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+			b.absent = append(b.absent, name)
+			return nil
+		}
 	}
 	a, err := b.Opener.Open(name)
+	switch {
+	case err != nil:
+	case style == AsInput && IsImage(a):
+		err = errors.New("it is a container image; check the jar, war or distribution that it is built from, or copy the application's directory out of it and pass that")
+	case style != AsInput && (a.Format == archive.Tar || a.IsJmod):
+		err = errors.New("java loads no class from a tar or a JMOD file; pass it as an input, not on a class path")
+	}
 	if err != nil {
 		b.Fail(name, err)
 		return nil
@@ -102,7 +131,7 @@ func IsWildcardJar(name string) bool {
 
 // isPackage reports whether a file in a set of inputs is worth opening.
 func isPackage(name string) bool {
-	return IsWildcardJar(name) || archive.HasExtension(name, ".war", ".ear", ".apk", ".aab", ".apks", ".xapk", ".apkm", ".aar", ".dex")
+	return IsWildcardJar(name) || archive.HasExtension(name, ".war", ".ear", ".jmod", ".apk", ".aab", ".apks", ".xapk", ".apkm", ".aar", ".dex")
 }
 
 func (b *Builder) expandWildcard(name, dir string, style PathStyle) []Entry {

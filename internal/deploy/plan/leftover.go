@@ -36,6 +36,9 @@ func (b *Builder) Mark(role Role, entries ...Entry) {
 	}
 }
 
+// Excuse keeps an archive or a class directory that is left out by design from being refused.
+func (b *Builder) Excuse(name string) { b.roles[name] |= Placed }
+
 func (b *Builder) isPlaced(name string) bool {
 	return (b.roles[name]|b.roles[b.RealPath(name)])&Placed != 0
 }
@@ -65,7 +68,7 @@ func (b *Builder) leftIn(a *archive.Archive) []string {
 	for e := range a.Entries() {
 		if archive.IsClass(e.Name) {
 			classes++
-		} else if isArchiveName(e.Name) && !MatchesAny(b.Config.List("resource-archives"), e.Name) {
+		} else if IsArchiveName(e.Name) && !MatchesAny(b.Config.List("resource-archives"), e.Name) {
 			left = append(left, e.Name)
 		}
 	}
@@ -104,8 +107,9 @@ func (b *Builder) leftIn(a *archive.Archive) []string {
 	return meant
 }
 
-func isArchiveName(name string) bool {
-	return isPackage(name) || archive.HasExtension(name, ".zip", ".rar", ".sar", ".nar", ".kar", ".hpi", ".jpi", ".jmod", ".tar", ".tgz") ||
+// IsArchiveName reports whether a file may hold code, by its name.
+func IsArchiveName(name string) bool {
+	return isPackage(name) || archive.HasExtension(name, ".zip", ".rar", ".sar", ".nar", ".kar", ".hpi", ".jpi", ".tar", ".tgz") ||
 		strings.Contains(path.Base(name), ".tar.") && archive.HasExtension(name, ".gz", ".bz2", ".xz", ".zst")
 }
 
@@ -138,7 +142,7 @@ func (b *Builder) refuse(a *archive.Archive, left []string) {
 	advice := "add " + prose.Some(Unique(instead), 8)
 	switch {
 	case a.HasClasses() || ShapeOf(a) != Plain:
-	case a.Format == archive.Zip:
+	case a.Format != archive.Directory:
 		advice = "in its place pass " + prose.Some(Unique(instead), 8)
 	default:
 		advice += ", pass '" + a.NameOf("*") + "' for the jars at its top alone"
@@ -172,21 +176,32 @@ func (b *Builder) refuseMisplaced(a *archive.Archive) {
 		return
 	}
 	var roots []string
-	sampled := map[string]bool{}
-	for e := range a.Entries() {
-		top, _, below := strings.Cut(e.Name, "/")
-		if !below || sampled[top] || !archive.IsClass(e.Name) || top == "META-INF" || strings.HasSuffix(e.Name, "-info.class") {
-			continue
-		}
-		sampled[top] = true
-		data, _ := a.Read(e.Name) // the scan reports a class that cannot be read
-		if class, err := classfile.NewParser().Parse(data); err == nil {
-			if root, found := strings.CutSuffix(e.Name, "/"+class.Name.String()+".class"); found && !b.isPlaced(a.NameOf(root)) {
-				roots = append(roots, "'"+a.NameOf(root)+"'")
-			}
+	for _, root := range ClassRoots(a) {
+		if !b.isPlaced(a.NameOf(root)) {
+			roots = append(roots, "'"+a.NameOf(root)+"'")
 		}
 	}
 	if len(roots) > 0 {
 		b.Fail(a.Name, fmt.Errorf("its packages start further down, so those classes were not checked; in its place pass %s", prose.Some(roots, 8)))
 	}
+}
+
+// ClassRoots returns the folders, below an archive's top, at which packages start.
+func ClassRoots(a *archive.Archive) (roots []string) {
+	var sampled []string
+	for e := range a.Entries() {
+		top, _, below := strings.Cut(e.Name, "/")
+		if !below || !archive.IsClass(e.Name) || top == "META-INF" || strings.HasSuffix(e.Name, "-info.class") ||
+			slices.ContainsFunc(sampled, func(folder string) bool { return strings.HasPrefix(e.Name, folder) }) {
+			continue
+		}
+		data, _ := a.Read(e.Name) // the scan reports a class that cannot be read
+		if class, err := classfile.NewParser().Parse(data); err == nil {
+			if root, found := strings.CutSuffix(e.Name, "/"+class.Name.String()+".class"); found {
+				top, roots = root, append(roots, root)
+			}
+		}
+		sampled = append(sampled, top+"/")
+	}
+	return roots
 }

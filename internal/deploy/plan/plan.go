@@ -28,6 +28,7 @@ type Part interface {
 type Plan struct {
 	Name, Identity string
 	Settings       config.Settings
+	Launch         Launch
 	// Loaders has each loader after those that it delegates to.
 	Loaders []*model.Loader
 
@@ -51,6 +52,7 @@ type defect struct {
 // NewPlan starts a deployable.
 func (b *Builder) NewPlan(name, identity string, part Part) *Plan {
 	p := &Plan{Name: name, Identity: identity, Settings: b.SettingsOf(name), part: part, rooted: map[model.Root]int{}}
+	p.Launch = b.launchOf(p)
 	b.Plans = append(b.Plans, p)
 	return p
 }

@@ -42,3 +42,11 @@ func ShapeOf(a *archive.Archive) Shape {
 	}
 	return Plain
 }
+
+// IsImage reports whether an archive is a container image, as OCI lays one out or docker saves it.
+func IsImage(a *archive.Archive) bool {
+	isLayer := func(name string) bool {
+		return archive.HasExtension(name, ".tar", ".gz") || strings.HasPrefix(name, "blobs/")
+	}
+	return a.Has("oci-layout") || a.Has("manifest.json") && a.Format == archive.Tar && a.First(isLayer) != "" && a.First(isPackage) == ""
+}

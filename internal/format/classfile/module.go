@@ -12,6 +12,8 @@ type Module struct {
 	Provides []Provision
 	// Packages is empty unless the compiler or packager listed them.
 	Packages []model.Name
+	// MainClass is zero if the packager named none.
+	MainClass model.Name
 	// NotResolvedByDefault marks an incubator module.
 	NotResolvedByDefault bool
 }
@@ -53,6 +55,8 @@ func ParseModule(data []byte) (*Module, error) {
 			p.moduleClauses(m, &attribute)
 		case "ModulePackages":
 			m.Packages = p.list(&attribute, tagPackage)
+		case "ModuleMainClass":
+			m.MainClass = p.class(attribute.u2())
 		case "ModuleResolution":
 			m.NotResolvedByDefault = attribute.u2()&1 != 0
 		}

@@ -93,6 +93,10 @@ func (s *shell) print(name string, args, operands []string) {
 		text = s.absolute(first)
 	case base == "which", base == "command", base == "type":
 		text = first
+	case base == "expr" && len(args) == 3 && args[1] == ":" && !strings.ContainsAny(args[2], `\.*[`):
+		if text = "0"; strings.HasPrefix(args[0], args[2]) {
+			text = strconv.Itoa(len(args[2]))
+		}
 	case base == "ls" && len(args) == len(operands):
 		text = strings.Join(args, "\n")
 	case base == "cat" && s.script(first) != "":

@@ -60,7 +60,8 @@ var scripts = map[string]string{
 	`no() { return 1; }; run() { for a; do L="$L$a"; done; java $L; }; no || (run a b); java "$L"x`:                                        "ab\nx",
 	`O='"-Da=b c" "-ea"'; set -- -cp x p.Main
 	eval "set -- $(printf '%s\n' "$O" | xargs -n1 | sed 's~[^a-z]~\\&~g' | tr '\n' ' ')" '"$@"'; exec "$(find-java)" "$@"`: "-Da=b c|-ea|-cp|x|p.Main",
-	`echo java -jar a.jar; if then`: "",
+	"java `expr Linux : CYGWIN` `expr Linux : Li`": "0|2",
+	`echo java -jar a.jar; if then`:                "",
 }
 
 func TestScripts(t *testing.T) {

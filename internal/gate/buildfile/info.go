@@ -23,6 +23,8 @@ type Info struct {
 	BuildFile string `json:"build_file"`
 	// Release is the Java release that the module is compiled for, or zero.
 	Release int `json:"release"`
+	// JVMOptions are those that the build starts the program with. Their paths are relative to BuildFile.
+	JVMOptions []string `json:"jvm_options"`
 	// ClassPath is in the order that the runtime searches it.
 	ClassPath []Entry `json:"class_path"`
 	// Dependencies is the graph that holds every dependency path.

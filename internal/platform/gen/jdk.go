@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/platform"
@@ -22,11 +24,45 @@ func addJDKs(builder *table.Builder) error {
 		for tier := model.BootTier; tier <= model.AppTier; tier++ {
 			builder.Add(platform.LayerName(release, tier), jdkClasses(jdk, tier), jdkPackages(jdk, tier))
 		}
+		addIncubators(builder, jdk)
 		if problems := jdk.Problems(); len(problems) > 0 {
 			return errors.New(problems[0].Message)
 		}
 	}
 	return nil
+}
+
+func addIncubators(builder *table.Builder, jdk *platform.Installed) {
+	modules := map[string]bool{"java.base": true}
+	for name, m := range platform.ModulesOf(jdk) {
+		if m.Incubating {
+			modules[name] = true
+		}
+	}
+	if len(modules) == 1 {
+		return
+	}
+	with := jdk.With(modules)
+	classes := slices.DeleteFunc(jdkClasses(with, model.BootTier), func(c *model.Class) bool { return jdk.Locate(c.Name) != model.NoTier })
+	packages := jdkPackages(with, model.BootTier)
+	maps.DeleteFunc(packages, func(_ model.Name, pkg table.Package) bool { return pkg.Module == "java.base" })
+	builder.Add(platform.IncubatorLayer(jdk.Level()), classes, packages)
+}
+
+// listModules returns the text of modules.txt.
+func listModules() ([]byte, error) {
+	var text []byte
+	for _, release := range platform.Releases() {
+		jdk, err := openPinnedJDK(release)
+		if err != nil {
+			return nil, err
+		}
+		modules := platform.ModulesOf(jdk)
+		for _, name := range slices.Sorted(maps.Keys(modules)) {
+			text = append(text, modules[name].Line(release, name)...)
+		}
+	}
+	return text, nil
 }
 
 func openPinnedJDK(release int) (*platform.Installed, error) {

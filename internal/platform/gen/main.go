@@ -28,10 +28,14 @@ func main() {
 		if err == nil {
 			err = os.WriteFile(filepath.Join(os.Args[1], name+".bin"), data, 0o644)
 		}
+		if log.Printf("%s: %d bytes", name, len(data)); err == nil && name == "jdk" {
+			if data, err = listModules(); err == nil {
+				err = os.WriteFile(filepath.Join(os.Args[1], "modules.txt"), data, 0o644)
+			}
+		}
 		if err != nil {
 			log.Fatal(err)
 		}
-		log.Printf("%s: %d bytes", name, len(data))
 	}
 }
 
