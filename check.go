@@ -22,11 +22,14 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	if err := s.ReadAll(); err != nil {
 		return nil, err
 	}
+	candidates := s.newCandidates(ctx)
+	defer candidates.close()
 	var findings []model.Finding
 	var failed []model.Problem
 	for i, d := range s.Deployables {
 		s.progress(Linking, i, len(s.Deployables))
-		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{Evidence: s.evidenceOf,
+		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
+			Evidence: s.evidenceOf, Open: candidates.open, List: s.config.List,
 			Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
 		})
 		if ctx.Err() != nil {
@@ -67,6 +70,12 @@ func (s *Scan) grade(r *model.Report) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.Severity = s.config.Severity(f.Rule, f.Severity)
+		for j, part := range f.Parts {
+			// A bound on one rule does not hide what another would have reported.
+			if f.Parts[j].Severity = s.config.Severity(part.Rule, part.Severity); f.Parts[j].Severity.Rank() > f.Severity.Rank() {
+				f.Severity = f.Parts[j].Severity
+			}
+		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b model.Finding) int { return cmp.Compare(b.Severity.Rank(), a.Severity.Rank()) })
 }
@@ -105,17 +114,26 @@ func listSources(r *model.Report, f *model.Finding) {
 // ignore accepts the findings that an [[ignore]] covers, and reports those that cover none.
 func (s *Scan) ignore(r *model.Report) {
 	used := map[*config.Ignore]bool{}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f model.Finding) bool {
-		accepted := false
+	covering := func(f *model.Finding) (first *config.Ignore) {
 		for _, entry := range s.config.Ignores {
-			if entry.Matches(&f) {
-				if !accepted {
-					r.Accepted = append(r.Accepted, model.Accepted{Finding: f, By: model.ByIgnore, Reason: entry.Reason})
-				}
-				accepted, used[entry] = true, true
+			if entry.Matches(f) {
+				first, used[entry] = cmp.Or(first, entry), true
 			}
 		}
-		return accepted
+		return first
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f model.Finding) bool {
+		entry := covering(&f)
+		for i := range f.Parts {
+			covering(&f.Parts[i])
+		}
+		if parts := f.Essentials(); entry == nil && len(parts) > 0 && !slices.ContainsFunc(parts, func(part model.Finding) bool { return covering(&part) == nil }) {
+			entry = covering(&parts[0])
+		}
+		if entry != nil {
+			r.Accepted = append(r.Accepted, model.Accepted{Finding: f, By: model.ByIgnore, Reason: entry.Reason})
+		}
+		return entry != nil
 	})
 	for _, entry := range s.config.Ignores {
 		tried := s.rules.ran(entry.Rule) || entry.Rule == "" && !s.rules.narrowed

@@ -29,7 +29,7 @@ var Conflicts = newAnalyzer("conflicts", "finds the contested classes", func(pas
 
 var causes = newAnalyzer("causes", "puts each failure down to its cause, and tries fixes", func(pass *analysis.Pass, in *input) []*diagnose.Case {
 	conflicts := pass.ResultOf[Conflicts].(*ConflictSet)
-	settings := diagnose.Settings{Jobs: in.Jobs, Runs: in.runs, Inert: in.InertResources, Evidence: in.Evidence}
+	settings := diagnose.Settings{Jobs: in.Jobs, Runs: in.runs, Inert: in.InertResources, Evidence: in.Evidence, Open: in.Open}
 	return diagnose.Diagnose(in.ctx, conflicts.graphs, conflicts.levels, pass.ResultOf[Reachability].(*Reach).levels, settings)
 }, Conflicts, Reachability)
 

@@ -19,6 +19,10 @@ type Settings struct {
 	InertResources []string
 	// Evidence gives what the libraries of a graph declare. Without it, only the jars themselves are read.
 	Evidence func(*model.Graph) *evidence.Evidence
+	// Open reads a jar of a repository, and returns nil if it cannot. Without it no version is checked.
+	Open func(path string, release int) *model.Source
+	// List returns the values of a list in the config.
+	List func(name string) []string
 }
 
 // Check runs the rules on a deployable and returns their findings, in the order
@@ -29,6 +33,9 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 	}
 	if settings.Evidence == nil {
 		settings.Evidence = func(g *model.Graph) *evidence.Evidence { return evidence.New(g, nil, nil) }
+	}
+	if settings.List == nil {
+		settings.List = func(string) []string { return nil }
 	}
 	byRule, failure := runRules(rules, &input{settings, ctx, d, rules})
 	if ctx.Err() != nil {

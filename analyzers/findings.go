@@ -17,33 +17,47 @@ func (p *Pass) findings(wanted func(*diagnose.Case) bool, word func(*diagnose.Ca
 		if !wanted(c) {
 			continue
 		}
-		f := model.Finding{Severity: c.Severity, Loader: c.Loader, Subject: c.Subject, APILevels: c.Levels, Failures: p.failures(c.AllFailures)}
-		sources := sourcesToLookAt(c)
-		for _, s := range sources {
-			f.Sources = append(f.Sources, s.Name)
-		}
-		for _, class := range c.AllClasses {
-			// What namesakes share is the name that they were given.
-			if c.Conflict != nil && c.Conflict.Role == diagnose.Namesakes {
-				f.Classes = append(f.Classes, class.Binary())
-			} else {
-				f.Classes = append(f.Classes, p.Graph.ClassTitle(class, sources...))
-			}
-		}
-		slices.Sort(f.Classes)
-		f.Classes = slices.Compact(f.Classes)
-		if !slices.Equal(c.WorstLevels, c.Levels) && len(f.Failures) > 0 {
-			f.Notes = []string{"it fails on " + prose.Levels(c.WorstLevels)}
-		}
+		f := p.factsOf(c)
 		word(c, &f)
 		findings = append(findings, f)
 	}
 	return findings
 }
 
+func (p *Pass) factsOf(c *diagnose.Case) model.Finding {
+	f := model.Finding{Severity: c.Severity, Loader: c.Loader, Subject: c.Subject, APILevels: c.Levels, Failures: p.failures(c.AllFailures)}
+	sources := sourcesToLookAt(c)
+	for _, s := range sources {
+		f.Sources = append(f.Sources, s.Name)
+	}
+	for _, class := range c.AllClasses {
+		// What namesakes share is the name that they were given.
+		if c.Conflict != nil && c.Conflict.Role == diagnose.Namesakes {
+			f.Classes = append(f.Classes, class.Binary())
+		} else {
+			f.Classes = append(f.Classes, p.Graph.ClassTitle(class, sources...))
+		}
+	}
+	slices.Sort(f.Classes)
+	f.Classes = slices.Compact(f.Classes)
+	if !slices.Equal(c.WorstLevels, c.Levels) && len(f.Failures) > 0 {
+		f.Notes = []string{"it fails on " + prose.Levels(c.WorstLevels)}
+	}
+	if len(c.Parts) > 1 {
+		for _, cause := range c.Parts {
+			part := p.factsOf(&diagnose.Case{Cause: cause, AllClasses: cause.Classes, AllFailures: cause.Failures, Levels: c.Levels, WorstLevels: c.Levels})
+			part.Rule, part.Deployable = cause.Rule, p.Deployable.Name
+			f.Parts = append(f.Parts, part)
+		}
+	}
+	return f
+}
+
 // sourcesToLookAt puts a conflict's source to change in front: the fix's, or else the one in the finding's loader.
 func sourcesToLookAt(c *diagnose.Case) []*model.Source {
-	if c.Conflict == nil {
+	if c.Skew != nil {
+		return skewedFirst(c)
+	} else if c.Conflict == nil {
 		return c.Sources
 	}
 	rank := func(s *model.Source) int {
@@ -127,7 +141,9 @@ func (p *Pass) mismatchFindings(rule string, word func(*diagnose.Case, *model.Fi
 	return p.findings(wanted, func(c *diagnose.Case, f *model.Finding) {
 		_, ofPlatform := p.Graph.Platform.Package(c.Worst.Class.Package())
 		f.RestsOnGuess = p.releaseGuessed() && (c.Worst.OnPlatform || c.Worst.Target == nil && ofPlatform)
-		word(c, f)
+		if word(c, f); c.Skew != nil {
+			p.wordSkew(c, f)
+		}
 	})
 }
 

@@ -9,11 +9,26 @@ import (
 
 // fingerprint names each finding by what outlasts a version bump or a moved checkout.
 func fingerprint(d *model.Deployable, findings []model.Finding) {
-	sources, taken := sourcesByName(d), map[string]bool{}
+	var wholes, parts []*model.Finding
 	for i := range findings {
-		f := &findings[i]
+		wholes = append(wholes, &findings[i])
+		for j := range findings[i].Parts {
+			parts = append(parts, &findings[i].Parts[j])
+		}
+	}
+	fingerprintEach(d, wholes)
+	fingerprintEach(d, parts)
+}
+
+func fingerprintEach(d *model.Deployable, findings []*model.Finding) {
+	sources, taken := sourcesByName(d), map[string]bool{}
+	for _, f := range findings {
 		var libraries, units []string
-		for _, name := range f.Sources {
+		names := f.Sources
+		if f.Parts != nil {
+			names = names[:min(1, len(names))] // callers come and go
+		}
+		for _, name := range names {
 			source := sources[name]
 			if source == nil || slices.Contains(units, diagnose.Unit(source)) {
 				continue

@@ -1,6 +1,9 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Severity is how bad a finding's consequence is.
 type Severity string
@@ -66,6 +69,14 @@ type Finding struct {
 	Subject string `json:"-"`
 	// Key is what Fingerprint was made from. A report that was read from JSON lacks it.
 	Key Key `json:"-"`
+	// Parts are the findings that it was joined from, one for each pair of libraries, without
+	// words. Baselines and ignores know these too, so they hold however findings are joined.
+	Parts []Finding `json:"-"`
+}
+
+// Essentials returns the parts that must be accepted for the finding to be. Beside a warning or an error, notes need not.
+func (f *Finding) Essentials() []Finding {
+	return slices.DeleteFunc(slices.Clone(f.Parts), func(part Finding) bool { return part.Severity == Note && f.Severity != Note })
 }
 
 // Contenders returns the copies in a contest, the winner first, and otherwise the Sources.

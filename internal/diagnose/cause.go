@@ -13,6 +13,11 @@ import (
 type Cause struct {
 	Conflict *Conflict
 	Defect   *model.Defect
+	// Skew is set where a version, or a library to add, may be the cure.
+	Skew *Skew
+	// Parts are what a skew, or a library's note, was joined from, the worst first. Each has one source
+	// that refers, and one source or package that it refers to.
+	Parts []*Cause
 
 	Rule, Loader string
 	// Subject is the conflict's, or what is referred to where no jar names it.
@@ -88,11 +93,9 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 		}
 		byKey[k].Failures, byKey[k].Classes = append(byKey[k].Failures, f), append(byKey[k].Classes, f.Class)
 	}
-	causes = mergeOptional(causes)
 	for _, c := range causes {
 		d.conclude(c, "")
-		slices.SortFunc(c.Classes, symbol.Compare)
-		c.Classes = slices.Compact(c.Classes)
+		c.sortClasses()
 		c.addSource(c.Worst.Source)
 		// Fingerprints sort their libraries, so the direction is kept here.
 		if c.addSource(c.Worst.Target); len(c.Sources) > 1 {
@@ -102,7 +105,13 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 	slices.SortStableFunc(causes, func(a, b *Cause) int {
 		return slices.CompareFunc(a.Sources, b.Sources, func(a, b *model.Source) int { return cmp.Compare(a.Name, b.Name) })
 	})
-	return causes
+	causes = slices.DeleteFunc(causes, func(c *Cause) bool { return !d.Runs(c.Rule) })
+	return d.cureSkews(d.mergeSkews(d.mergeOptional(causes)))
+}
+
+func (c *Cause) sortClasses() {
+	slices.SortFunc(c.Classes, symbol.Compare)
+	c.Classes = slices.Compact(c.Classes)
 }
 
 // IsOptional reports whether it is only about classes that a library was built to do without.
@@ -110,21 +119,28 @@ func (c *Cause) IsOptional() bool {
 	return !slices.ContainsFunc(c.Failures, func(f *Failure) bool { return !f.IsOptional() || f.Severity != model.Note })
 }
 
-// mergeOptional leaves one note for all that a library does without. It has the subject of the first.
-func mergeOptional(causes []*Cause) []*Cause {
-	first := map[[3]string]*Cause{}
-	return slices.DeleteFunc(causes, func(c *Cause) bool {
-		if !c.IsOptional() {
-			return false
+// mergeOptional leaves one note for all that a library does without.
+func (d *diagnosis) mergeOptional(causes []*Cause) (merged []*Cause) {
+	var groups [][]*Cause
+	positions := map[[3]string]int{}
+	for _, c := range causes {
+		key := [3]string{c.Rule, c.Loader, Unit(c.Worst.Source)}
+		at, known := positions[key]
+		if optional := c.IsOptional(); optional && known {
+			groups[at] = append(groups[at], c)
+			continue
+		} else if optional {
+			positions[key] = len(groups)
 		}
-		key := [3]string{c.Rule, c.Loader, Unit(c.Failures[0].Source)}
-		if kept := first[key]; kept != nil {
-			kept.Failures, kept.Classes = append(kept.Failures, c.Failures...), append(kept.Classes, c.Classes...)
-			return true
+		groups = append(groups, []*Cause{c})
+	}
+	for _, group := range groups {
+		if len(group) > 1 {
+			group[0] = d.join(group...)
 		}
-		first[key] = c
-		return false
-	})
+		merged = append(merged, group[0])
+	}
+	return merged
 }
 
 // Unseen returns a copy of the class that the worst failure misses, in a loader that the caller cannot see.

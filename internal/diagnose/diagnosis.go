@@ -22,6 +22,8 @@ type Settings struct {
 	Inert []string
 	// Evidence returns what the libraries of a graph declare.
 	Evidence func(*model.Graph) *evidence.Evidence
+	// Open reads a jar of a repository for a trial, and returns nil if it cannot. It may be nil itself.
+	Open func(path string, release int) *model.Source
 }
 
 // diagnosis puts the failures of one level down to their causes.

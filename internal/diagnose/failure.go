@@ -85,11 +85,15 @@ func (d *diagnosis) weigh(f *link.Fault) evidence.Verdict {
 	case f.IsOfArrangement():
 		return evidence.Verdict{Differs: true, Reason: "it is a fault of how the code is put together"}
 	}
+	return d.evidence.Judge(referenceOf(f))
+}
+
+func referenceOf(f *link.Fault) evidence.Reference {
 	reference := evidence.Reference{From: f.From, Source: f.Source, Class: f.Class, Target: f.Target, OnPlatform: f.OnPlatform, MissingClass: f.Kind == link.MissingClass}
 	if f.NamedBy != "" {
 		reference.From = 0
 	}
-	return d.evidence.Judge(reference)
+	return reference
 }
 
 // anonymousSuffix starts the names that compilers make up: Outer$1, Outer$$ExternalSyntheticLambda0.

@@ -49,6 +49,7 @@ type Evidence struct {
 	projects     memo[model.Coordinates, *pom.Project]
 	likenesses   memo[fit, likeness]
 	neighbours   memo[string, []*library]
+	families     memo[*library, []*library]
 	verdicts     memo[question, Verdict]
 	exclusions   func() map[model.Coordinates]string
 }

@@ -18,8 +18,9 @@ type checker struct {
 	// parsed is its cache, since a mutant shares most jars with its program.
 	parsed    string
 	readsPOMs bool
-	// reports are those of the programs that work.
-	reports map[*program]*model.Report
+	// reports are those of the programs that work, and of the last mutant.
+	reports map[string]*model.Report
+	last    string
 }
 
 func (c *corpus) newChecker(binary, parsed string) (*checker, error) {
@@ -27,7 +28,7 @@ func (c *corpus) newChecker(binary, parsed string) (*checker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", binary, err)
 	}
-	return &checker{c, binary, parsed, bytes.Contains(help, []byte("--repository")), map[*program]*model.Report{}}, nil
+	return &checker{c, binary, parsed, bytes.Contains(help, []byte("--repository")), map[string]*model.Report{}, ""}, nil
 }
 
 // command is how a user would check the subject, with no configuration.
@@ -44,7 +45,7 @@ func (k *checker) command(s subject) ([]string, error) {
 }
 
 func (k *checker) check(s subject) (*model.Report, error) {
-	if report := k.reports[s.program]; report != nil && !s.isMutant() {
+	if report := k.reports[s.String()]; report != nil {
 		return report, nil
 	}
 	args, err := k.command(s)
@@ -62,8 +63,9 @@ func (k *checker) check(s subject) (*model.Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, strings.TrimSpace(stderr.String()))
 	}
-	if !s.isMutant() {
-		k.reports[s.program] = &report
+	if k.reports[s.String()] = &report; s.isMutant() {
+		delete(k.reports, k.last)
+		k.last = s.String()
 	}
 	return &report, nil
 }

@@ -69,6 +69,11 @@ func (k *checker) measureBroken(s subject, t *tally, verbose bool) error {
 	} else {
 		t.swapped.add(caught(failures))
 	}
+	if caught(failures) {
+		if err := k.measureFix(s, t, verbose); err != nil {
+			return err
+		}
+	}
 	verdict, said := "MISS", "nothing new about that library"
 	switch {
 	case err != nil:

@@ -36,7 +36,7 @@ func (c *corpus) readMutants() ([]subject, error) {
 		if err != nil {
 			return nil, fmt.Errorf("mutants.txt: %w", err)
 		}
-		mutants = append(mutants, subject{p, artifact(fields[1]), artifact(fields[2])})
+		mutants = append(mutants, subject{program: p, changed: artifact(fields[1]), replacement: artifact(fields[2])})
 	}
 	return mutants, nil
 }
@@ -100,12 +100,12 @@ func (c *corpus) chooseMutants(programs []*program) error {
 func (c *corpus) candidates(p *program, loaded []artifact) (drops, swaps []subject) {
 	var older, newer []subject
 	for _, jar := range loaded {
-		drops = append(drops, subject{p, jar, ""})
+		drops = append(drops, subject{program: p, changed: jar})
 		for _, other := range c.otherVersions(jar) {
 			if slices.Compare(releaseLine(other), releaseLine(jar)) < 0 {
-				older = append(older, subject{p, jar, other})
+				older = append(older, subject{program: p, changed: jar, replacement: other})
 			} else {
-				newer = append(newer, subject{p, jar, other})
+				newer = append(newer, subject{program: p, changed: jar, replacement: other})
 			}
 		}
 	}

@@ -10,9 +10,11 @@ type subject struct {
 	*program
 	// A mutant lacks the jar changed, and may have replacement where it was.
 	changed, replacement artifact
+	// fixed, if set, is the class path that a fix has left.
+	fixed []artifact
 }
 
-func (s subject) isMutant() bool { return s.changed != "" }
+func (s subject) isMutant() bool { return s.changed != "" || s.fixed != nil }
 
 func (s subject) original() subject { return subject{program: s.program} }
 
@@ -21,6 +23,8 @@ func (s subject) String() string {
 	switch {
 	case !s.isMutant():
 		return s.Name
+	case s.fixed != nil:
+		return s.Name + "-fixed"
 	case s.replacement == "":
 		return s.Name + "-without-" + s.changed.id()
 	}
@@ -35,6 +39,9 @@ func (s subject) change() string {
 }
 
 func (s subject) classPath() []artifact {
+	if s.fixed != nil {
+		return slices.Clone(s.fixed)
+	}
 	jars := slices.Clone(s.jars)
 	if i := slices.Index(jars, s.changed); i >= 0 {
 		jars[i] = s.replacement
@@ -62,7 +69,7 @@ func (t *table) swapped(name string) (subject, error) {
 		}
 		for _, jar := range p.jars {
 			if jar.library() == swap.With.library() {
-				return subject{p, jar, swap.With}, nil
+				return subject{program: p, changed: jar, replacement: swap.With}, nil
 			}
 		}
 	}

@@ -13,6 +13,8 @@ const (
 	mostMedianWarnings  = 1
 	leastCaughtPercent  = 90
 	leastReachedPercent = 90
+	leastSinglePercent  = 90
+	leastCuredPercent   = 80
 )
 
 type share struct{ part, whole int }
@@ -36,7 +38,10 @@ func (s share) String() string {
 // tally is the result on one group of programs.
 type tally struct {
 	quiet, dropped, swapped share
-	warnings, notes         []int
+	// Of the swaps that are caught, single are one finding, and cured name a version that runs. restored
+	// is the same for the drops, and checked for the fixes of either kind that claim a trial.
+	single, cured, restored, checked share
+	warnings, notes                  []int
 }
 
 func (t *tally) caught() share {
@@ -70,7 +75,8 @@ func (r *results) of(s subject) *tally {
 
 func (r *results) meetThresholds() bool {
 	for _, t := range []tally{r.open, r.aside} {
-		if t.quiet.below(leastQuietPercent) || median(t.warnings) > mostMedianWarnings || t.caught().below(leastCaughtPercent) {
+		if t.quiet.below(leastQuietPercent) || median(t.warnings) > mostMedianWarnings || t.caught().below(leastCaughtPercent) ||
+			t.single.below(leastSinglePercent) || t.cured.below(leastCuredPercent) || t.checked.below(100) {
 			return false
 		}
 	}
@@ -96,6 +102,10 @@ func (r *results) print(out io.Writer) error {
 	row("Mutants caught", atLeast(leastCaughtPercent), func(t *tally) any { return t.caught() })
 	row("  a jar dropped", "", func(t *tally) any { return t.dropped })
 	row("  a jar at another version", "", func(t *tally) any { return t.swapped })
+	row("Skews that are one finding", atLeast(leastSinglePercent), func(t *tally) any { return t.single })
+	row("Skews whose version runs", atLeast(leastCuredPercent), func(t *tally) any { return t.cured })
+	row("Drops whose dependency runs", "", func(t *tally) any { return t.restored })
+	row("Checked versions that run", "all", func(t *tally) any { return t.checked })
 	for _, p := range r.reach {
 		fmt.Fprintf(table, "Executed methods reached, %s\t%v\t\t%s\n", p.name, p.share, atLeast(leastReachedPercent))
 	}

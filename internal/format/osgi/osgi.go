@@ -1,7 +1,10 @@
 // Package osgi reads the headers that a bundle's manifest has.
 package osgi
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // OptionalImports returns the packages that an Import-Package header marks resolution:=optional.
 func OptionalImports(header string) []string {
@@ -22,6 +25,19 @@ func OptionalImports(header string) []string {
 		}
 	}
 	return optional
+}
+
+// VersionOf returns the version, or the range, that an Import-Package or Export-Package header gives a package.
+func VersionOf(header, pkg string) string {
+	for _, clause := range split(header, ',') {
+		parts := split(clause, ';')
+		for _, part := range parts {
+			if key, value, _ := strings.Cut(part, "="); strings.TrimSpace(key) == "version" && slices.Contains(parts, pkg) {
+				return unquote(value)
+			}
+		}
+	}
+	return ""
 }
 
 // SymbolicName returns the name in a Bundle-SymbolicName header, without its directives.

@@ -119,7 +119,7 @@ func Write(path string, r *model.Report, withNotes bool, ran func(rule string) b
 	if err != nil {
 		return nil, err
 	}
-	current := entries(r, r.Findings, library)
+	current := entries(r, slices.Concat(partsOf(r.Findings)...), library)
 	m := match(r.Deployables, current, inModule(known, r), hadFingerprint)
 	kept := slices.DeleteFunc(slices.Clone(known), func(e *Entry) bool { return m.taken[e] || m.tried(e, r, ran) })
 	partlyKept := map[string]bool{}
@@ -137,8 +137,17 @@ func Write(path string, r *model.Report, withNotes bool, ran func(rule string) b
 			e.Deployable, e.Fingerprint = name, key.Fingerprint()
 		}
 	}
-	current = slices.DeleteFunc(current, func(e *Entry) bool { return e.Severity == model.Note && !withNotes && e.Reason == "" })
-	file := &File{Version: Version, Entries: merged(append(current, kept...)), path: path}
+	// One entry stands for all that a library does without.
+	rest := current
+	for i, parts := range partsOf(r.Findings) {
+		for j, e := range rest[:len(parts)] {
+			if e.Severity != model.Note || e.Reason != "" || withNotes && j == 0 && r.Findings[i].Severity == model.Note {
+				kept = append(kept, e)
+			}
+		}
+		rest = rest[len(parts):]
+	}
+	file := &File{Version: Version, Entries: merged(kept), path: path}
 	slices.SortFunc(file.Entries, func(a, b *Entry) int {
 		return cmp.Or(
 			cmp.Compare(a.Module, b.Module), cmp.Compare(a.Deployable, b.Deployable),
@@ -173,7 +182,8 @@ func (b *File) encode() (string, error) {
 // Apply moves the findings that the baseline covers to r.Accepted. It adds to
 // r.Stale the entries that a complete scan would have matched, and did not.
 func (b *File) Apply(r *model.Report, ran func(rule string) bool) {
-	current := entries(r, r.Findings, library)
+	parts := partsOf(r.Findings)
+	current := entries(r, slices.Concat(parts...), library)
 	known := b.Entries
 	// The file of a single module outlives a change of its name.
 	if slices.ContainsFunc(known, func(e *Entry) bool { return e.Module != known[0].Module }) {
@@ -182,9 +192,10 @@ func (b *File) Apply(r *model.Report, ran func(rule string) bool) {
 	m := match(r.Deployables, current, known, hadFingerprint)
 	var open []model.Finding
 	for i, f := range r.Findings {
-		if partner := m.partners[current[i]]; partner == nil {
+		partner, growth := m.accepts(current[:len(parts[i])], f.Severity)
+		if current = current[len(parts[i]):]; partner == nil {
 			open = append(open, f)
-		} else if growth := current[i].growth(partner); growth != "" {
+		} else if growth != "" {
 			f.Notes = append([]string{"the baseline has this finding, but " + growth}, f.Notes...)
 			open = append(open, f)
 		} else {
