@@ -3,10 +3,8 @@ LINTS += lint-java lint-web
 
 .PHONY: lint-java lint-web plugins
 
-# Installs both plugins in the local Maven repository.
 plugins:
-	mvn --batch-mode --quiet --file integrations/maven-plugin install
-	gradle --quiet --project-dir integrations/gradle-plugin publishToMavenLocal
+	scripts/install-plugins.sh
 
 lint-java:
 	scripts/install-packages.sh javac=default-jdk-headless mvn=maven

@@ -26,3 +26,21 @@ gradlePlugin {
         implementationClass = "io.github.cldoctor.gradle.CldoctorPlugin"
     }
 }
+
+tasks.processResources {
+    val coordinates = "${project.group}:${project.name}:${project.version}"
+    inputs.property("coordinates", coordinates)
+    filesMatching("cldoctor-plugin.properties") { expand("coordinates" to coordinates) }
+}
+
+// scripts/install-plugins.sh names the binary that is published with the plugin.
+providers.gradleProperty("binary.file").orNull?.let { binary ->
+    publishing.publications.withType<MavenPublication>().configureEach {
+        if (name == "pluginMaven") {
+            artifact(file(binary)) {
+                classifier = providers.gradleProperty("binary.platform").get()
+                extension = "exe"
+            }
+        }
+    }
+}

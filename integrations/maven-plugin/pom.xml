@@ -104,4 +104,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- scripts/install-plugins.sh names the binary that is installed with the plugin. -->
+    <profile>
+      <id>binary</id>
+      <activation>
+        <property>
+          <name>binary.file</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>attach-artifact</goal>
+                </goals>
+                <configuration>
+                  <artifacts>
+                    <artifact>
+                      <file>${binary.file}</file>
+                      <type>exe</type>
+                      <classifier>${binary.platform}</classifier>
+                    </artifact>
+                  </artifacts>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -15,9 +15,9 @@ jobs:
         with: { repository: YOUR-ORG/cldoctor, path: .cldoctor }
       - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: 17 }
-      - uses: ./.cldoctor/integrations/github-action
-        with: { install-only: true }
-      - run: mvn --batch-mode --file .cldoctor/integrations/maven-plugin install
+      - uses: actions/setup-go@v6
+        with: { go-version-file: .cldoctor/go.mod, cache-dependency-path: .cldoctor/go.sum }
+      - run: make --directory .cldoctor plugins
       - run: mvn --batch-mode --fail-at-end verify
       - name: Annotations and job summary
         if: ${{ !cancelled() }}

@@ -29,14 +29,17 @@ public final class BuildInfo {
   private final List<Object> dependencies = new ArrayList<>();
   private final String name;
   private final File buildFile;
+  private final boolean tests;
   private boolean shipsCode;
 
-  /** Starts the file for a module. The release is null if the build sets none. */
-  public BuildInfo(String name, File buildFile, Integer release) {
-    this.name = name;
+  /** Starts the file for a module or its tests. The release is null if the build sets none. */
+  public BuildInfo(String module, boolean tests, File buildFile, Integer release) {
+    this.name = tests ? module + "-tests" : module;
+    this.tests = tests;
     this.buildFile = buildFile;
     json.put("schema", 1);
     json.put("name", name);
+    json.put("tests", tests ? true : null);
     json.put("build_file", buildFile.getAbsolutePath());
     json.put("release", release);
     json.put("class_path", classPath);
@@ -90,6 +93,10 @@ public final class BuildInfo {
     return name;
   }
 
+  boolean tests() {
+    return tests;
+  }
+
   File buildFile() {
     return buildFile;
   }
@@ -122,6 +129,21 @@ public final class BuildInfo {
     /** Gives the path of the Gradle project that it stands for. */
     public void project(String path) {
       json.put("project", path);
+    }
+
+    /** Gives the version that the module itself asks for, which need not be the one that won. */
+    public void asked(String version) {
+      json.put("asked", version);
+    }
+
+    /** Says that a rule of the build chose the version, so that a constraint cannot move it. */
+    public void forced() {
+      json.put("forced", true);
+    }
+
+    /** Gives the Maven property that sets the version, or null. */
+    public void versionProperty(String name) {
+      json.put("version_property", name);
     }
 
     /** Adds an edge. */

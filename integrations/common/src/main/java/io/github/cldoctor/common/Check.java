@@ -6,7 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** One run of cldoctor check on a module. */
 public final class Check {
@@ -15,6 +17,12 @@ public final class Check {
 
   /** The baseline that is used, if it exists, in a module. */
   public static final String DEFAULT_BASELINE = "cldoctor-baseline.json";
+
+  /** The same for a module's tests. */
+  public static final String DEFAULT_TEST_BASELINE = "cldoctor-tests-baseline.json";
+
+  /** A candidate's POM may name further ones. */
+  private static final int MOST_FETCHES = 3;
 
   private static final String[][] REPORTS = {
     {"sarif", "report.sarif"},
@@ -43,7 +51,8 @@ public final class Check {
 
   /** Reads or writes a baseline; null stands for the default. */
   public void baseline(File setting, boolean write) {
-    File file = setting != null ? setting : inModule(DEFAULT_BASELINE);
+    String name = info.tests() ? DEFAULT_TEST_BASELINE : DEFAULT_BASELINE;
+    File file = setting != null ? setting : inModule(name);
     option(
         write ? "--write-baseline" : "--baseline",
         write || setting != null ? file : ifExists(file));
@@ -62,21 +71,38 @@ public final class Check {
   }
 
   /**
-   * Runs the binary in the top directory of the build, and says whether the check passed.
+   * Runs the binary in the top directory of the build, and says whether the check passed. While
+   * it asks for libraries to try as a fix, they are fetched and it runs again.
    *
    * @throws IOException if the check could not be made or is incomplete
    */
-  public boolean run(File executable, File topDirectory) throws IOException {
+  public boolean run(File executable, File topDirectory, Candidates candidates)
+      throws IOException {
+    Set<String> tried = new HashSet<>();
+    for (int round = 0; ; round++) {
+      boolean passed = runOnce(executable, topDirectory, candidates.repository());
+      Set<String> wanted = Candidates.wantedBy(read(new File(reportDirectory, "report.json")));
+      wanted.removeAll(tried);
+      if (round == MOST_FETCHES || !tried.addAll(wanted)) {
+        return passed;
+      }
+      candidates.fetch(wanted);
+    }
+  }
+
+  private boolean runOnce(File executable, File topDirectory, File repository) throws IOException {
     Files.createDirectories(reportDirectory.toPath());
     File log = new File(reportDirectory, "report.txt");
-    Process process =
+    ProcessBuilder process =
         new ProcessBuilder(prepare(executable))
             .directory(topDirectory)
             .redirectErrorStream(true)
-            .redirectOutput(log)
-            .start();
-    int status = waitFor(process);
-    output = new String(Files.readAllBytes(log.toPath()), StandardCharsets.UTF_8).trim();
+            .redirectOutput(log);
+    if (repository.isDirectory()) {
+      process.environment().putIfAbsent("CLDOCTOR_REPOSITORY", repository.getAbsolutePath());
+    }
+    int status = waitFor(process.start());
+    output = read(log).trim();
     if (status != 0 && status != 1) {
       throw new IOException("cldoctor could not check " + info.name() + ":\n" + output);
     }
@@ -123,6 +149,10 @@ public final class Check {
       Thread.currentThread().interrupt();
       throw new IOException("cldoctor was interrupted", e);
     }
+  }
+
+  private static String read(File file) throws IOException {
+    return new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8);
   }
 
   private File inModule(String name) {

@@ -12,7 +12,7 @@ import org.gradle.api.tasks.PathSensitivity;
 
 /** The settings of the cldoctor block. The task itself tracks the files marked internal. */
 public interface CldoctorExtension {
-  /** The binary. Default: the CLDOCTOR variable, else cldoctor on the PATH. */
+  /** The binary. Default: the CLDOCTOR variable, else the one installed with the plugin. */
   @Internal
   Property<String> getExecutable();
 

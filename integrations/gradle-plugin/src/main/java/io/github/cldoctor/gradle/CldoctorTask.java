@@ -33,15 +33,28 @@ import org.gradle.api.tasks.VerificationException;
 import org.gradle.api.tasks.options.Option;
 import org.gradle.work.DisableCachingByDefault;
 
-/** Checks a project's runtime class path for class conflicts. */
+/** Checks a project's runtime or test class path for class conflicts. */
 @DisableCachingByDefault(because = "the reports hold paths of this machine")
 public abstract class CldoctorTask extends DefaultTask {
   private final CldoctorExtension settings;
+  private final boolean tests;
+  private File installedBinary;
+  private Downloads downloads;
 
   /** Called by Gradle. */
   @Inject
-  public CldoctorTask(CldoctorExtension settings) {
+  public CldoctorTask(CldoctorExtension settings, boolean tests) {
     this.settings = settings;
+    this.tests = tests;
+  }
+
+  boolean ofTests() {
+    return tests;
+  }
+
+  void useDownloads(File installedBinary, Downloads downloads) {
+    this.installedBinary = installedBinary;
+    this.downloads = downloads;
   }
 
   @Nested
@@ -133,9 +146,9 @@ public abstract class CldoctorTask extends DefaultTask {
         return;
       }
       Check check = prepare(info);
-      if (!check.run(findBinary(), getTopDirectory().get())) {
+      if (!check.run(findBinary(), getTopDirectory().get(), downloads)) {
         getLogger().error("{}", check.output());
-        throw new VerificationException(check.failure("gradle cldoctor --write-baseline"));
+        throw new VerificationException(check.failure("gradle " + getName() + " --write-baseline"));
       }
       getLogger().lifecycle("{}", check.output());
     } catch (IOException e) {
@@ -145,14 +158,12 @@ public abstract class CldoctorTask extends DefaultTask {
 
   private File findBinary() throws FileNotFoundException {
     return Executable.find(
-        settings.getExecutable().getOrNull(),
-        System.getenv("CLDOCTOR"),
-        System.getenv("PATH"),
-        getTopDirectory().get());
+        settings.getExecutable().getOrNull(), () -> installedBinary, getTopDirectory().get());
   }
 
   private BuildInfo describe() throws IOException {
-    BuildInfo info = new BuildInfo(getModuleName().get(), getBuildFile().get(), getRelease().get());
+    BuildInfo info =
+        new BuildInfo(getModuleName().get(), tests, getBuildFile().get(), getRelease().get());
     ResolvedComponentResult root = getRuntimeGraph().get();
     Map<String, String> coordinates = Resolution.addGraph(root, getExclusions().get(), info);
     Map<String, String> runtime = getRuntimeComponents().get();

@@ -19,6 +19,7 @@ import org.gradle.api.artifacts.component.ComponentIdentifier;
 import org.gradle.api.artifacts.component.ModuleComponentIdentifier;
 import org.gradle.api.artifacts.component.ModuleComponentSelector;
 import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
+import org.gradle.api.artifacts.result.ComponentSelectionReason;
 import org.gradle.api.artifacts.result.DependencyResult;
 import org.gradle.api.artifacts.result.ResolvedComponentResult;
 import org.gradle.api.artifacts.result.ResolvedDependencyResult;
@@ -50,6 +51,11 @@ final class Resolution {
       BuildInfo.Node node = info.addDependency(coordinates(component));
       if (direct.contains(component)) {
         node.direct(true);
+        node.asked(askedBy(root, component));
+      }
+      ComponentSelectionReason reason = component.getSelectionReason();
+      if (reason.isForced() || reason.isSelectedByRule() || isStrict(component)) {
+        node.forced();
       }
       if (id instanceof ProjectComponentIdentifier) {
         node.project(((ProjectComponentIdentifier) id).getProjectPath());
@@ -66,6 +72,29 @@ final class Resolution {
       }
     }
     return coordinates;
+  }
+
+  /** Returns the version that the user asks for; null if it names none, or the one that won. */
+  private static String askedBy(ResolvedComponentResult user, ResolvedComponentResult component) {
+    String asked = null;
+    for (ResolvedDependencyResult edge : component.getDependents()) {
+      if (edge.getFrom().equals(user) && edge.getRequested() instanceof ModuleComponentSelector) {
+        String version = ((ModuleComponentSelector) edge.getRequested()).getVersion();
+        if (version.equals(component.getModuleVersion().getVersion())) {
+          return null;
+        }
+        asked = version.isEmpty() ? asked : version;
+      }
+    }
+    return asked;
+  }
+
+  private static boolean isStrict(ResolvedComponentResult component) {
+    return component.getDependents().stream()
+        .map(DependencyResult::getRequested)
+        .filter(ModuleComponentSelector.class::isInstance)
+        .map(selector -> ((ModuleComponentSelector) selector).getVersionConstraint())
+        .anyMatch(version -> !version.getStrictVersion().isEmpty());
   }
 
   /** Gradle keeps no optional or provided dependency. The binary reads those from the POM. */

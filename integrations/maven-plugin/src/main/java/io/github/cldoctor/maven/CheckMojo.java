@@ -12,6 +12,7 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -27,7 +28,7 @@ import org.eclipse.aether.RepositorySystem;
     defaultPhase = LifecyclePhase.VERIFY,
     requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
     threadSafe = true)
-public final class CheckMojo extends AbstractMojo {
+public class CheckMojo extends AbstractMojo {
   private final RepositorySystem system;
   private final ProjectDependenciesResolver resolver;
 
@@ -37,7 +38,10 @@ public final class CheckMojo extends AbstractMojo {
   @Parameter(defaultValue = "${session}", readonly = true, required = true)
   private MavenSession session;
 
-  /** The binary. Default: the CLDOCTOR variable, else cldoctor on the PATH. */
+  @Parameter(defaultValue = "${plugin}", readonly = true, required = true)
+  private PluginDescriptor plugin;
+
+  /** The binary. Default: the CLDOCTOR variable, else the one installed with the plugin. */
   @Parameter(property = "cldoctor.executable")
   private String executable;
 
@@ -80,15 +84,25 @@ public final class CheckMojo extends AbstractMojo {
     this.resolver = resolver;
   }
 
+  boolean ofTests() {
+    return false;
+  }
+
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
+    if (ofTests()) {
+      // These describe the application.
+      archive = null;
+      entries = new ArrayList<>();
+    }
     if (skip || "pom".equals(project.getPackaging()) && archive == null) {
       getLog().info(skip ? "Skipped." : "Skipped: a pom has no class path.");
       return;
     }
     try {
       BuildInfo info =
-          ProjectInfo.describe(project, system, session.getRepositorySession(), resolver);
+          ProjectInfo.describe(
+              project, ofTests(), system, session.getRepositorySession(), resolver);
       if (info.shipsCode() || archive != null) {
         run(configure(info));
       } else {
@@ -100,13 +114,14 @@ public final class CheckMojo extends AbstractMojo {
   }
 
   private Check configure(BuildInfo info) {
-    Check check = new Check(info, new File(project.getBuild().getDirectory(), "cldoctor"));
+    String reports = ofTests() ? "cldoctor-tests" : "cldoctor";
+    Check check = new Check(info, new File(project.getBuild().getDirectory(), reports));
     check.config(config != null ? config : inheritedConfig());
     check.baseline(baseline, writeBaseline);
     check.option("--fail-on", failOn);
     entries.forEach(entry -> check.option("--entry", entry));
     arguments.forEach(check::argument);
-    File packaged = project.getArtifact().getFile();
+    File packaged = ofTests() ? null : project.getArtifact().getFile();
     if (archive != null) {
       check.argument(archive.getAbsolutePath());
     } else if ("war".equals(project.getPackaging()) && packaged != null && packaged.isFile()) {
@@ -128,10 +143,10 @@ public final class CheckMojo extends AbstractMojo {
 
   private void run(Check check) throws IOException, MojoFailureException {
     File top = new File(session.getExecutionRootDirectory());
-    File binary =
-        Executable.find(executable, System.getenv("CLDOCTOR"), System.getenv("PATH"), top);
+    Downloads downloads = new Downloads(project, system, session.getRepositorySession(), getLog());
+    File binary = Executable.find(executable, () -> downloads.binary(plugin), top);
     // One message, as a level in front of every line would spoil the text to paste.
-    if (check.run(binary, top)) {
+    if (check.run(binary, top, downloads)) {
       getLog().info("\n" + check.output());
     } else {
       getLog().error("\n" + check.output());

@@ -33,14 +33,16 @@ final class ProjectInfo {
   private static final Pattern RELEASE = Pattern.compile("\\s*(?:1\\.)?(\\d{1,3})\\s*");
 
   private final MavenProject project;
+  private final boolean tests;
   private final BuildInfo info;
   private final Declarations declarations;
   private final Set<DependencyNode> visited = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private ProjectInfo(MavenProject project, Declarations declarations) {
+  private ProjectInfo(MavenProject project, boolean tests, Declarations declarations) {
+    this.tests = tests;
     this.project = project;
     this.declarations = declarations;
-    this.info = new BuildInfo(project.getArtifactId(), pomOf(project), release(project));
+    this.info = new BuildInfo(project.getArtifactId(), tests, pomOf(project), release(project));
   }
 
   /**
@@ -54,6 +56,7 @@ final class ProjectInfo {
 
   static BuildInfo describe(
       MavenProject project,
+      boolean tests,
       RepositorySystem system,
       RepositorySystemSession session,
       ProjectDependenciesResolver resolver)
@@ -64,7 +67,8 @@ final class ProjectInfo {
     DependencyResolutionRequest request = new DefaultDependencyResolutionRequest(project, verbose);
     request.setResolutionFilter((node, parents) -> false);
 
-    ProjectInfo description = new ProjectInfo(project, new Declarations(project, system, session));
+    ProjectInfo description =
+        new ProjectInfo(project, tests, new Declarations(project, system, session));
     description.addClassPath();
     for (DependencyNode direct : resolver.resolve(request).getDependencyGraph().getChildren()) {
       description.declare(description.addTree(direct), direct);
@@ -73,6 +77,9 @@ final class ProjectInfo {
   }
 
   private void addClassPath() throws IOException {
+    if (tests) {
+      info.addEntry(new File(project.getBuild().getTestOutputDirectory()), null, Role.OWN);
+    }
     File classes = new File(project.getBuild().getOutputDirectory());
     info.addEntry(classes, coordinates(project.getArtifact()), Role.OWN);
     for (Artifact artifact : project.getArtifacts()) {
@@ -89,6 +96,7 @@ final class ProjectInfo {
         info.addDependency(
             String.join(":", self.getGroupId(), self.getArtifactId(), self.getBaseVersion()));
     declarations.describe(tree, node);
+    node.versionProperty(VersionProperty.of(self, project));
     for (DependencyNode child : tree.getChildren()) {
       node.requires(child.getArtifact().getGroupId(), child.getArtifact().getArtifactId());
       boolean won = child.getData().get(ConflictResolver.NODE_DATA_WINNER) == null;
@@ -117,8 +125,8 @@ final class ProjectInfo {
     }
   }
 
-  private static boolean ships(String scope) {
-    return Artifact.SCOPE_COMPILE.equals(scope) || Artifact.SCOPE_RUNTIME.equals(scope);
+  private boolean ships(String scope) {
+    return tests || Artifact.SCOPE_COMPILE.equals(scope) || Artifact.SCOPE_RUNTIME.equals(scope);
   }
 
   private static String coordinates(Artifact artifact) {
