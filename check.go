@@ -82,7 +82,7 @@ func (s *Scan) grade(r *model.Report) {
 
 // locate puts each finding on a line of a build file, or else of the config.
 func (s *Scan) locate(r *model.Report) {
-	buildfile.Annotate(r, s.buildInfo)
+	buildfile.Annotate(r, s.buildInfo, s.Deployables...)
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		for _, source := range f.Sources {

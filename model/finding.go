@@ -164,6 +164,8 @@ type Failure struct {
 	Source string `json:"source,omitempty"`
 	// Reason says why the reference fails.
 	Reason string `json:"reason,omitempty"`
+	// Places, if not nil, has the line of each step of Chain whose source is in the repository.
+	Places []*Location `json:"-"`
 	// Own says that From is the application's code.
 	Own bool `json:"-"`
 }
@@ -213,6 +215,15 @@ type Fix struct {
 	Text     string `json:"text"`
 	// Snippet is text to paste into the build file.
 	Snippet string `json:"snippet,omitempty"`
+	// Edits make the same change, in order of file and place. They do not overlap.
+	Edits []Edit `json:"-"`
+}
+
+// Edit puts text in place of a part of a file, which may be empty. It counts as Location does.
+type Edit struct {
+	File                             string
+	Line, Column, EndLine, EndColumn int
+	Text                             string
 }
 
 // Pin is a library with the version that it should have.

@@ -113,12 +113,21 @@ type SourceInfo struct {
 	Embeds []string `json:"embeds,omitempty"`
 	// Via is the dependency path that brings it in, from the direct dependency on.
 	Via []string `json:"via,omitempty"`
+	// Asked lists who asks for which version, if the build had to choose. The nearest comes first.
+	Asked []Request `json:"asked,omitempty"`
 	// Declared is the line that declares it or that direct dependency.
 	Declared *Location `json:"declared,omitempty"`
 	// File is the outermost file or directory on disk.
 	File string `json:"-"`
 	// Nested says that it lies inside that file.
 	Nested bool `json:"-"`
+}
+
+// Request is a version of a library that a part of the build asks for.
+type Request struct {
+	Version string `json:"version"`
+	// Via leads from a direct dependency to the one that asks; empty for the module itself.
+	Via []string `json:"via,omitempty"`
 }
 
 // Problem is an input that could not be read.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,7 +56,7 @@ func (e *explainer) name(source string) string {
 
 // rows explains a finding: who wins and why, what is thrown, and what to do.
 func (e *explainer) rows(f *model.Finding) []row {
-	rows := slices.Concat(e.scopeRows(f), e.sourceRows(f), e.nameRows(f), e.failureRows(f), e.changeRows(f))
+	rows := slices.Concat(e.scopeRows(f), e.sourceRows(f), e.askedRows(f), e.nameRows(f), e.failureRows(f), e.changeRows(f))
 	for _, note := range f.Notes[:min(len(f.Notes), e.caps.notes)] {
 		rows = append(rows, row{label: "note", text: note})
 	}
@@ -150,6 +151,28 @@ func (e *explainer) listSources(f *model.Finding, label string, sources []string
 		}
 		rows = append(rows, row{label, e.name(source), joinFacts(why, e.origin(f, source))})
 		label, why = "", ""
+	}
+	return rows
+}
+
+// askedRows give, for each version of the library at fault, the shortest path that asks for it.
+func (e *explainer) askedRows(f *model.Finding) (rows []row) {
+	if f.Contest != nil || len(f.Sources) == 0 {
+		return nil
+	}
+	library := e.Sources[f.Sources[0]]
+	var versions []string
+	askers := map[string][]string{}
+	for _, request := range library.Asked {
+		if askers[request.Version] == nil {
+			versions = append(versions, request.Version)
+		}
+		askers[request.Version] = append(askers[request.Version], cmp.Or(strings.Join(request.Via, " > "), "this module"))
+	}
+	label := "asked"
+	for _, version := range versions {
+		rows = append(rows, row{label: label, text: artifact(library.Coordinates) + " " + version + " by " + prose.Some(askers[version], e.caps.classes-1)})
+		label = ""
 	}
 	return rows
 }

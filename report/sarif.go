@@ -144,6 +144,8 @@ func (s sarifWriter) result(f *model.Finding, suppressions []sarifSuppression) s
 		Message:      sarifText{Text: text},
 		Locations:    []sarifLocation{location},
 		Related:      related,
+		CodeFlows:    s.codeFlows(f, location.Physical),
+		Fixes:        s.fixes(f),
 		Fingerprints: map[string]string{"primaryLocationLineHash": f.Fingerprint, "cldoctor/v1": f.Fingerprint},
 		Suppressions: suppressions,
 		Properties: sarifResultProperties{

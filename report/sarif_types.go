@@ -65,6 +65,8 @@ type (
 		Message      sarifText             `json:"message"`
 		Locations    []sarifLocation       `json:"locations"`
 		Related      []sarifLocation       `json:"relatedLocations,omitempty"`
+		CodeFlows    []sarifCodeFlow       `json:"codeFlows,omitempty"`
+		Fixes        []sarifFix            `json:"fixes,omitempty"`
 		Fingerprints map[string]string     `json:"partialFingerprints"`
 		Suppressions []sarifSuppression    `json:"suppressions,omitzero"`
 		Properties   sarifResultProperties `json:"properties"`
@@ -85,12 +87,37 @@ type (
 		ID       int            `json:"id,omitempty"`
 		Physical sarifPhysical  `json:"physicalLocation"`
 		Logical  []sarifLogical `json:"logicalLocations,omitempty"`
+		Message  *sarifText     `json:"message,omitempty"`
+	}
+	sarifCodeFlow struct {
+		Message sarifText     `json:"message"`
+		Threads []sarifThread `json:"threadFlows"`
+	}
+	sarifThread struct {
+		Steps []sarifStep `json:"locations"`
+	}
+	sarifStep struct {
+		Location   sarifLocation `json:"location"`
+		Importance string        `json:"importance"`
+	}
+	sarifFix struct {
+		Description sarifText     `json:"description"`
+		Changes     []sarifChange `json:"artifactChanges"`
+	}
+	sarifChange struct {
+		Artifact     sarifArtifact      `json:"artifactLocation"`
+		Replacements []sarifReplacement `json:"replacements"`
+	}
+	sarifReplacement struct {
+		Deleted  sarifRegion `json:"deletedRegion"`
+		Inserted sarifText   `json:"insertedContent"`
+	}
+	sarifArtifact struct {
+		URI string `json:"uri"`
 	}
 	sarifPhysical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region sarifRegion `json:"region"`
+		Artifact sarifArtifact `json:"artifactLocation"`
+		Region   sarifRegion   `json:"region"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`

@@ -38,7 +38,6 @@ func testGradlePlugin(t *testing.T, program string) {
 		dir: dir, reports: "app/build/cldoctor", buildFile: "app/build.gradle.kts", line: 7, release: "17",
 		verify:        func() testkit.Result { return gradle(dir, "check") },
 		writeBaseline: func() testkit.Result { return gradle(dir, ":app:cldoctor", "--write-baseline") },
-		paste:         func(text, snippet string) string { return text + snippet },
 		withThirdCopy: func(text string) string { return text + `dependencies { runtimeOnly("com.tdunning:json:1.8") }` },
 	}.adopt(t)
 	expect(t, gradle(dir, ":core:check"), 0, ":core:cldoctor UP-TO-DATE")

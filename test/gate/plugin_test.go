@@ -15,7 +15,6 @@ import (
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 	"github.com/cldoctor/cldoctor/internal/testkit/sarifschema"
-	"github.com/cldoctor/cldoctor/model"
 )
 
 // A build is testdata/shop under one build tool. There jsonassert brings in
@@ -28,9 +27,7 @@ type build struct {
 	release            string
 
 	verify, writeBaseline func() testkit.Result
-	// paste returns the build file with a fix's snippet where the snippet says.
-	paste func(text, snippet string) string
-	// withThirdCopy returns it with one more library that has org.json.
+	// withThirdCopy returns the build file with one more library that has org.json.
 	withThirdCopy func(text string) string
 }
 
@@ -71,9 +68,7 @@ func (b build) adopt(t *testing.T) {
 		t.Errorf("the SARIF points at %s, want %s", got, want)
 	}
 
-	var r model.Report
-	check(t, json.Unmarshal([]byte(read(t, b.dir, b.reports, "report.json")), &r))
-	edit(b.paste(original, r.Findings[0].Fix.Snippet))
+	testkit.FirstResult(t, log).ApplyFix(t, b.dir)
 	expect(t, b.verify(), 0)
 	expect(t, b.runApp(t), 0, "no orders")
 	b.checkDeclarations(t)
@@ -132,14 +127,11 @@ func testMavenPlugin(t *testing.T, program string) {
 	}
 	expect(t, maven(filepath.Join(copyOf(t, "../../integrations"), "maven-plugin"), "", "install"), 0)
 	dir := copyOf(t, "testdata/shop")
-	expect(t, maven(dir, binary, "verify", "-Dcldoctor.executable=not-installed"), 1, "Cannot find the program not-installed", "go install")
+	expect(t, maven(dir, binary, "verify", "-Dcldoctor.executable=not-installed"), 1, "Cannot find the program not-installed", "make plugins")
 	build{
 		dir: dir, reports: "app/target/cldoctor", buildFile: "app/pom.xml", line: 12, release: "11",
 		verify:        func() testkit.Result { return maven(dir, binary, "verify") },
 		writeBaseline: func() testkit.Result { return maven(dir, binary, "verify", "-Dcldoctor.writeBaseline") },
-		paste: func(text, snippet string) string {
-			return strings.Replace(text, "</dependency>", snippet+"</dependency>", 1)
-		},
 		withThirdCopy: func(text string) string {
 			const third = "<dependency><groupId>com.tdunning</groupId><artifactId>json</artifactId><version>1.8</version></dependency>"
 			return strings.Replace(text, "</dependencies>", third+"</dependencies>", 1)

@@ -14,19 +14,22 @@ import (
 // Annotate puts each finding on the line that declares one of its jars, or the
 // direct dependency that brings the jar in, and gives its fix a snippet to paste
 // where a build file can cure it. A finding that no build file explains keeps
-// its location. The info is nil unless a build plugin ran.
-func Annotate(report *model.Report, info *Info) {
+// its location. The info is nil unless a build plugin ran. With the deployables, it also
+// finds the source lines of the call chains.
+func Annotate(report *model.Report, info *Info, deployables ...*model.Deployable) {
 	workDir, err := os.Getwd()
 	if err != nil || len(report.Findings) == 0 {
 		return
 	}
 	a := &annotator{report: report, workDir: realPath(workDir, "."), info: info, origins: map[string]*origin{}}
+	a.classes, a.folders = map[string]classSource{}, map[string][]string{}
 	a.repository = newRepository(a.findRoot())
 	if info != nil {
 		a.usePlugin()
 	}
 	for i := range report.Findings {
 		a.annotate(&report.Findings[i])
+		a.traceChains(&report.Findings[i], deployables)
 	}
 }
 
@@ -35,6 +38,10 @@ type annotator struct {
 	report  *model.Report
 	workDir string
 	origins map[string]*origin
+
+	sourceRoots []string
+	folders     map[string][]string
+	classes     map[string]classSource
 
 	// The rest is set if a plugin ran.
 	info    *Info
@@ -77,6 +84,9 @@ func (a *annotator) annotate(finding *model.Finding) {
 	if finding.Fix != nil && finding.Fix.Source != "" {
 		sources = append([]string{finding.Fix.Source}, sources...)
 		a.addSnippet(finding, a.origin(finding.Fix.Source))
+	}
+	if finding.Fix != nil && finding.Fix.Action == model.SetVersion {
+		a.addPins(finding)
 	}
 	var at place
 	for _, source := range sources {

@@ -1,6 +1,9 @@
 package buildfile
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // graph answers how a library comes onto the class path. Nodes are keyed by
 // group:artifact, as a build resolves one version of each.
@@ -68,6 +71,36 @@ func (g *graph) routes(module string) []route {
 	}
 	slices.SortStableFunc(routes, func(a, b route) int { return len(a) - len(b) })
 	return routes
+}
+
+// names returns the coordinates of its steps.
+func (r route) names() (names []string) {
+	for _, step := range r {
+		names = append(names, step.Coordinates.String())
+	}
+	return names
+}
+
+// request is a version of a library that the last step of a route asks for. The module's own has no route.
+type request struct {
+	version string
+	by      route
+}
+
+// requests returns who asks for a library in what ships, the nearest first.
+func (g *graph) requests(module string) (all []request) {
+	if node := g.nodes[module]; node != nil && node.Direct && !node.Unshipped {
+		all = append(all, request{version: cmp.Or(node.Asked, node.Coordinates.Version)})
+	}
+	for _, user := range slices.Compact(slices.Clone(g.requiredBy[module])) {
+		declares, routes := g.nodes[user].Declares, g.routes(user)
+		at := slices.IndexFunc(declares, func(r Request) bool { return r.Coordinates.module() == module })
+		if at >= 0 && declares[at].Coordinates.Version != "" && len(routes) > 0 && routes[0].ships() {
+			all = append(all, request{declares[at].Coordinates.Version, routes[0]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b request) int { return len(a.by) - len(b.by) })
+	return all
 }
 
 // reachable returns the modules that ship if one is left out.

@@ -19,6 +19,8 @@ type Info struct {
 	Schema int `json:"schema"`
 	// Name tells the module from the others of its build.
 	Name string `json:"name"`
+	// Tests says that the class path is that of its tests.
+	Tests bool `json:"tests"`
 	// BuildFile is the module's pom.xml or Gradle script.
 	BuildFile string `json:"build_file"`
 	// Release is the Java release that the module is compiled for, or zero.
@@ -50,6 +52,12 @@ type Dependency struct {
 	Direct bool `json:"direct"`
 	// Unshipped says that it does so only for tests or for compiling.
 	Unshipped bool `json:"unshipped"`
+	// Asked is the version that the module asks for, if another one won.
+	Asked string `json:"asked"`
+	// Forced says that a Gradle rule or a strict version chose it, which no constraint overrides.
+	Forced bool `json:"forced"`
+	// VersionProperty is the Maven property through which the module or a parent manages its version.
+	VersionProperty string `json:"version_property"`
 	// Project is the path of the Gradle project that it stands for.
 	Project string `json:"project"`
 	// Declared is given where the build tool knows the line.

@@ -12,6 +12,8 @@ type module struct {
 	buildFile string
 	// declarations has its own first, then those that it inherits.
 	declarations []declaration
+	// lineage is its pom and the parents that are in the repository.
+	lineage []*pom
 	// children are the directories of the modules that it lists.
 	children []string
 	// artifact and project are what Maven and Gradle modules call it.
@@ -90,6 +92,7 @@ func (r *repository) addMaven(m *module) {
 	if len(lineage) == 0 {
 		return
 	}
+	m.lineage = lineage
 	m.declarations, m.artifact = pomDeclarations(lineage), lineage[0].properties["project.artifactId"]
 	for _, name := range lineage[0].modules {
 		child := resolveFrom(filepath.Dir(m.buildFile), name)

@@ -8,6 +8,7 @@ import (
 
 // pom is what matters here of a pom.xml, with its properties not yet expanded.
 type pom struct {
+	doc *document
 	// properties also holds project.groupId and the like.
 	properties   map[string]string
 	dependencies []declaration
@@ -66,16 +67,20 @@ func (t *placedText) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) 
 	return err
 }
 
-// parsePOM keeps what stands before a syntax error.
-func parsePOM(doc *document) *pom {
+func newXMLDecoder(doc *document) *xml.Decoder {
 	decoder := xml.NewDecoder(strings.NewReader(doc.text))
 	// The text is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	decoder.Entity = xml.HTMLEntity
-	var project pomXML
-	_ = decoder.Decode(&project)
+	return decoder
+}
 
-	p := &pom{properties: map[string]string{}}
+// parsePOM keeps what stands before a syntax error.
+func parsePOM(doc *document) *pom {
+	var project pomXML
+	_ = newXMLDecoder(doc).Decode(&project)
+
+	p := &pom{doc: doc, properties: map[string]string{}}
 	p.define("project.groupId", project.GroupID)
 	p.define("project.artifactId", project.ArtifactID)
 	p.define("project.version", project.Version)

@@ -25,6 +25,7 @@ type repository struct {
 	documents map[string]*document
 	listings  map[string][]os.DirEntry
 	poms      map[string]*pom
+	outlines  map[string]*node
 	scripts   map[string]*script
 	modules   map[string]*module
 	builds    map[string]*gradleBuild
@@ -38,6 +39,7 @@ func newRepository(root string) *repository {
 		documents: map[string]*document{},
 		listings:  map[string][]os.DirEntry{},
 		poms:      map[string]*pom{},
+		outlines:  map[string]*node{},
 		scripts:   map[string]*script{},
 		modules:   map[string]*module{},
 		builds:    map[string]*gradleBuild{},

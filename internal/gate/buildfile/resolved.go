@@ -3,6 +3,7 @@ package buildfile
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/model"
@@ -38,14 +39,29 @@ func (a *annotator) resolvedOrigin(source string, facts *model.SourceInfo) *orig
 	o := &origin{library: library{Coordinates: entry.Coordinates, jar: jarName(source)}, module: a.module, own: entry.Own}
 	facts.Coordinates = cmp.Or(entry.Coordinates.String(), facts.Coordinates)
 	routes := a.graph.routes(entry.Coordinates.module())
+	var via route
+	if len(routes) > 0 {
+		via = routes[0][:len(routes[0])-1]
+	}
+	// Gradle takes the highest version, not the nearest, so the shortest route may be that of a loser.
+	requests := a.graph.requests(entry.Coordinates.module())
+	won := func(r request) bool { return r.version == entry.Coordinates.Version }
+	if at := slices.IndexFunc(requests, won); at >= 0 {
+		via = requests[at].by
+	}
+	if len(via) > 0 {
+		slices.SortStableFunc(routes, func(a, b route) int { return rank(b[0] == via[0]) - rank(a[0] == via[0]) })
+	}
+	facts.Via = via.names()
+	if slices.ContainsFunc(requests, func(r request) bool { return !won(r) }) {
+		for _, r := range requests {
+			facts.Asked = append(facts.Asked, model.Request{Version: r.version, Via: r.by.names()})
+		}
+	}
 	for _, r := range routes {
 		o.causes = append(o.causes, cause{declaration: a.declarationOf(r[0]), transitive: len(r) > 1})
 	}
-	if len(routes) > 0 {
-		for _, step := range routes[0][:len(routes[0])-1] {
-			facts.Via = append(facts.Via, step.Coordinates.String())
-		}
-	} else if a.module != nil && !entry.Own {
+	if len(routes) == 0 && a.module != nil && !entry.Own {
 		// A checked-in jar is no node of the graph.
 		if d, _ := bestDeclaration([]*module{a.module}, o.library); d != nil {
 			o.causes = []cause{{declaration: *d}}

@@ -23,9 +23,13 @@ func (a *annotator) addSnippet(finding *model.Finding, o *origin) {
 	}
 	switch fix := finding.Fix; {
 	case fix.Action == model.Remove && isPOM(buildFile):
-		fix.Snippet = a.mavenExclusion(o)
-	case fix.Action == model.Remove:
-		fix.Snippet = a.gradleExclusion(o, buildFile)
+		fix.Snippet, fix.Edits = a.mavenExclusion(o), a.exported(a.mavenExclusionEdits(o))
+	case fix.Action == model.Remove && !isSettings(buildFile):
+		text := a.gradleExclusion(o, buildFile)
+		fix.Snippet = lineComment("//")("at the end of %s", a.relative(buildFile)) + "\n" + text
+		if doc := a.read(buildFile); doc != nil {
+			fix.Edits = a.exported([]edit{appendTo(doc, text)})
+		}
 	case fix.Action == model.MoveFirst && isPOM(buildFile) && isPlainName(o.Version):
 		fix.Snippet = a.mavenFirst(o)
 		return
@@ -53,15 +57,11 @@ func (o *origin) statement() place {
 // one edit however many dependencies bring the library in. Every class path of
 // the project, and of the projects that use it, extends "implementation".
 func (a *annotator) gradleExclusion(o *origin, buildFile string) string {
-	if strings.HasPrefix(jarName(buildFile), "settings.") {
-		return ""
-	}
 	exclude := "exclude group: '%s', module: '%s'"
 	if strings.HasSuffix(buildFile, ".kts") {
 		exclude = `exclude(group = "%s", module = "%s")`
 	}
-	return fmt.Sprintf("// at the end of %s\nconfigurations.named(\"implementation\") {\n    "+exclude+"\n}",
-		commentSafe(a.relative(buildFile)), o.Group, o.Artifact)
+	return block(fmt.Sprintf("configurations.named(%q)", a.configuration()), fmt.Sprintf(exclude, o.Group, o.Artifact))
 }
 
 // mavenExclusion has one step for each direct dependency that brings the

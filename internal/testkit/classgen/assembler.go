@@ -1,5 +1,7 @@
 package classgen
 
+import "slices"
+
 // spareSlots is the room on the operand stack, and among the locals beyond the parameters.
 const spareSlots = 32
 
@@ -15,6 +17,7 @@ type assembler struct {
 	frames       []byte
 	frameCount   int
 	lastFrame    int
+	lines        []byte
 }
 
 func assemble(p *pool, method member) []byte {
@@ -27,11 +30,18 @@ func assemble(p *pool, method member) []byte {
 	out := u2(nil, spareSlots, spareSlots+parameterSlots(method.descriptor))
 	out = append(u4(out, len(a.code)), a.code...)
 	out = append(u2(out, a.handlerCount), a.handlers...)
-	if a.frameCount == 0 {
-		return u2(out, 0)
+	var attributes [][]byte
+	if a.frameCount > 0 {
+		attributes = append(attributes, p.attribute("StackMapTable", append(u2(nil, a.frameCount), a.frames...)))
 	}
-	return append(u2(out, 1), p.attribute("StackMapTable", append(u2(nil, a.frameCount), a.frames...))...)
+	if a.lines != nil {
+		attributes = append(attributes, p.attribute("LineNumberTable", append(u2(nil, len(a.lines)/4), a.lines...)))
+	}
+	return append(u2(out, len(attributes)), slices.Concat(attributes...)...)
 }
+
+// Line gives the source line of the code that follows.
+func Line(number int) Op { return func(a *assembler) { a.lines = u2(a.lines, len(a.code), number) } }
 
 func (a *assembler) emit(code ...byte) {
 	a.code = append(a.code, code...)

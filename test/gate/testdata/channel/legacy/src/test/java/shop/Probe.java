@@ -1,0 +1,7 @@
+package shop;
+
+final class Probe {
+  boolean none() {
+    return new org.json.JSONArray().isEmpty();
+  }
+}
