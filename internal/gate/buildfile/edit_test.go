@@ -99,7 +99,7 @@ func TestTheSARIFFixEditsTheBuild(t *testing.T) {
 		{"an exclusion", transitive, remove, pom(list(dependency("top", "<exclusions>«→\n\t\t"+exclusion+"»</exclusions>"))), "in the <exclusions>"},
 		{"a dependency to delete", direct, remove, pom(list(dependency("kin", ""), "«\n"+dependency("lib", "")+"→»")), "delete"},
 
-		{"a constraint", transitive, raise, groovy("// é«→\n\ndependencies {\n    constraints {\n        implementation(\"g:lib:2.0\")\n    }\n}\n»"), "// at the end of build.gradle"},
+		{"a constraint", transitive, raise, groovy("\n// é«→\n\ndependencies {\n    constraints {\n        implementation(\"g:lib:2.0\")\n    }\n}\n»"), "// at the end of build.gradle"},
 		{"a lower version is strict", transitive, moving("0.9", "lib"), groovy("\n«→\ndependencies {\n    constraints {\n        implementation(\"g:lib:0.9!!\")\n    }\n}\n»"), ""},
 		{"a rule against a rule", forced, raise, files{"build.gradle.kts": "\n«→\nconfigurations.configureEach {\n    resolutionStrategy.eachDependency {\n" +
 			"        if (requested.group == \"g\" && requested.name == \"lib\") useVersion(\"2.0\")\n    }\n}\n»"}, ""},
