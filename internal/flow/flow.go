@@ -4,6 +4,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 )
@@ -112,3 +114,11 @@ func (m *Method) Block(at int32) int32 { return m.blocks[at] }
 
 // Blocks returns how many blocks there are.
 func (m *Method) Blocks() int { return len(m.Starts) - 1 }
+
+// IsOneOfManyCases reports whether an instruction's block is a case of a switch that has several more.
+func (m *Method) IsOneOfManyCases(at int32) bool {
+	const many = 4
+	return slices.ContainsFunc(m.Code, func(in Instruction) bool {
+		return in.Op == Switch && len(in.Keys) >= many && slices.Contains(in.Targets[:len(in.Keys)], m.Starts[m.Block(at)])
+	})
+}

@@ -230,7 +230,7 @@ func (r *interpreter) record() {
 	unavoidable := flow.Dominators(r.successors, exit)
 	for i := range r.edges {
 		if e := &r.edges[i]; !unavoidable[r.body.Block(e.at)] {
-			e.strength = max(e.strength, conditional)
+			e.strength, e.isOption = max(e.strength, conditional), e.to.failure != nil && r.body.IsOneOfManyCases(e.at)
 		}
 	}
 	// Only the handlers' states are needed from here on.

@@ -330,7 +330,7 @@ func (r *interpreter) placeOtherFailures() {
 // initialiseHere leads to a class's initialiser, and reports whether the next instruction follows.
 func (r *interpreter) initialiseHere(o origin, c *class) bool {
 	o.initialise(c)
-	if f := r.survey.Unverifiable(c.Class); f != nil && c != r.node.class {
+	if f := c.unverifiable; f != nil && c != r.node.class {
 		return r.fail(r.thrownAs(f.Throws))
 	}
 	for ; r.complete && r.rescue == nil && !c.OnPlatform() && c != r.node.class; c = r.class(c.Superclass()) {

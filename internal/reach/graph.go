@@ -131,12 +131,16 @@ type edge struct {
 	// evaluation, and reflects that the flat summary does not show it.
 	at              int32
 	given, reflects bool
+	// isOption says that the instruction is one of many cases of a switch.
+	isOption bool
 }
 
 // class is what is known of a loaded class beyond linking.
 type class struct {
 	*link.Class
 	id      int32
+	// unverifiable is the fault for which none of its code runs.
+	unverifiable *link.Fault
 	methods []*node
 	stages  [stageCount]*node
 	// failures are by the method or stage where they are thrown.
@@ -152,7 +156,7 @@ type class struct {
 func (g *Graph) class(c *link.Class) *class {
 	known := g.classes[c]
 	if known == nil {
-		known = &class{Class: c, id: int32(len(g.classes)) + 1}
+		known = &class{Class: c, id: int32(len(g.classes)) + 1, unverifiable: g.survey.Unverifiable(c)}
 		g.classes[c] = known
 	}
 	return known

@@ -120,7 +120,7 @@ type Outcome struct {
 	Certainty model.Certainty
 	// Reachable says that a live chain leads to it, and Caught that every one recovers.
 	Reachable, Caught bool
-	// Rumoured says that it is possible on weak grounds, such as a name in a resource.
+	// Rumoured says that it is possible on weak grounds, such as a name in a resource, or a guess and then one option of many.
 	Rumoured bool
 	// Decider is the method in which the deciding branch, guess or handler lies, if there is one.
 	Decider link.Member
@@ -193,7 +193,7 @@ func (g *Graph) trace(n *node, t throwable) Outcome {
 	for bound := least; bound < strengths; bound++ {
 		if g.escapes(n, t, bound) {
 			path := n.path(t, bound)
-			o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured, Chain: chain(path)}
+			o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured || bound == guessed && path[0].isOption, Chain: chain(path)}
 			if at := slices.IndexFunc(path, func(e *edge) bool { return e.strength == bound && bound > always }); at >= 0 {
 				o.Decider = decider(path[at:])
 			}

@@ -81,7 +81,7 @@ func (o origin) enterOwnCode() {
 	}
 	isMet := func(c *class, s stage) bool { return c.stages[s] != nil && c.stages[s].queued }
 	enter := func(c *class, wanted func(*node) bool) {
-		if !isMet(c, initialised) && !o.initialise(c) || o.survey.Unverifiable(c.Class) != nil {
+		if !isMet(c, initialised) && !o.initialise(c) || c.unverifiable != nil {
 			return
 		}
 		if c.IsConcrete() && !isMet(c, instantiated) {

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// mostCertain bounds the nodes that are opened to find what every run does. The rest is conditional.
+const mostCertain = 1 << 15
+
 // search is what questions have established about a node.
 type search struct {
 	// inbound and outbound are the edges of opened nodes.
@@ -89,7 +92,7 @@ func (g *Graph) openCertain() {
 	}
 	g.certainAreOpen = true
 	seen := map[*node]bool{g.root: true}
-	for pending := []*node{g.root}; len(pending) > 0; pending = pending[1:] {
+	for pending := []*node{g.root}; len(pending) > 0 && len(seen) < mostCertain; pending = pending[1:] {
 		g.open(pending[0])
 		for _, e := range pending[0].searched().outbound {
 			if e.strength == always && !seen[e.to] {

@@ -89,7 +89,7 @@ func (o origin) verify(c *class) bool {
 			o.toAll(o.class(super).failures[link.Linked])
 		}
 	}
-	return o.survey.Unverifiable(c.Class) == nil
+	return c.unverifiable == nil
 }
 
 // initialise reports whether the class gets as far as its initialiser.
@@ -101,7 +101,7 @@ func (o origin) initialise(c *class) bool {
 		o.args, o.call = nil, nil
 		o.to(o.stage(c, initialised))
 	}
-	return o.survey.Unverifiable(c.Class) == nil
+	return c.unverifiable == nil
 }
 
 func (o origin) runInitialisers(c *class) {
