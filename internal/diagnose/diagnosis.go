@@ -87,6 +87,11 @@ func (d *diagnosis) isNews(f *link.Fault, in *reach.Graph) bool {
 	return !known || !wasThrown && outcome.IsThrown()
 }
 
+func (d *diagnosis) isKnown(f *link.Fault) bool {
+	_, known := d.known[f.Identity]
+	return known
+}
+
 // otherOrders returns the sources that could win, and with another outcome, if listed earlier.
 func (d *diagnosis) otherOrders() (sources []*model.Source) {
 	for _, c := range d.Conflicts {

@@ -29,10 +29,10 @@ func (d *diagnosis) fix(c *Conflict) (fix *model.Fix, objections []string) {
 			continue
 		}
 		steps := withDependants(change)
-		changed := d.reach.With(steps...)
+		changed := d.reach.Survey().With(steps...)
 		if objection := d.objection(c, change, changed); objection != "" {
 			objections = append(objections, attempt(change)+" "+objection)
-		} else if doubt := d.losses(c, steps, changed.Survey()); doubt == "" {
+		} else if doubt := d.losses(c, steps, changed); doubt == "" {
 			return d.describe(c, change, ""), nil
 		} else if fix == nil {
 			fix = d.describe(c, change, doubt)
@@ -156,7 +156,7 @@ func prefixes(classes []model.Name) (patterns model.Patterns) {
 }
 
 // objection says what speaks against a change, in any order that is left.
-func (d *diagnosis) objection(c *Conflict, change model.Change, changed *reach.Graph) string {
+func (d *diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
 	objection := d.object(c, changed)
 	for _, source := range c.contenders() {
 		if objection == "" && source != change.Source && change.Kind != model.MovingFirst {
@@ -166,17 +166,42 @@ func (d *diagnosis) objection(c *Conflict, change model.Change, changed *reach.G
 	return objection
 }
 
-func (d *diagnosis) object(c *Conflict, changed *reach.Graph) string {
+// isPlainCure reports whether a change ends the failures, and can be seen to start none without following the roots again.
+func (d *diagnosis) isPlainCure(toCure map[link.Identity]bool, changed *link.Survey) bool {
+	shown := 0
+	for _, f := range d.reach.Survey().Faults {
+		if toCure[f.Identity] && f.Kind != link.Unimplemented {
+			shown++
+		}
+	}
+	isLeftOrNew := func(f *link.Fault) bool {
+		_, known := slices.BinarySearchFunc(d.reach.Faults, f.Identity, func(a *link.Fault, b link.Identity) int { return a.Compare(b) })
+		return !known || toCure[f.Identity]
+	}
+	return shown == len(toCure) && !slices.ContainsFunc(changed.Faults, isLeftOrNew) && d.reach.Spares(changed, d.matters)
+}
+
+// matters leaves out what a library was built to do without.
+func (d *diagnosis) matters(f *link.Fault) bool {
+	return f.Kind != link.MissingClass || d.weigh(f).Differs || len(d.byClass[f.Class]) > 0
+}
+
+func (d *diagnosis) object(c *Conflict, survey *link.Survey) string {
 	toCure := map[link.Identity]bool{}
 	for _, f := range d.ofConflict[c] {
 		toCure[f.Identity] = true
 	}
+	if d.isPlainCure(toCure, survey) {
+		return ""
+	}
+	changed := d.reach.On(survey)
 	var added, left []*link.Fault
 	for _, fault := range changed.Faults {
 		switch outcome, _ := changed.Reached(fault); {
 		case toCure[fault.Identity]:
 			left = append(left, fault)
 		case !d.isNews(fault, changed):
+		case outcome.IsThrown() && d.isKnown(fault) && outcome.Certainty != model.Always && !d.matters(fault):
 		case outcome.IsThrown():
 			added = slices.Insert(added, 0, fault)
 		case !d.comesWithCopy(changed.Survey(), fault, changed.Outcome(fault)):

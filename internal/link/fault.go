@@ -140,14 +140,15 @@ func (a Identity) Compare(b Identity) int {
 	case a.Class != b.Class:
 		return symbol.Compare(a.Class, b.Class)
 	case a.Member != b.Member:
-		return compareMembers(a.Member, b.Member)
+		return CompareMembers(a.Member, b.Member)
 	case a.From != b.From:
 		return symbol.Compare(a.From, b.From)
 	}
-	return cmp.Or(compareMembers(a.Method, b.Method), cmp.Compare(a.Throws, b.Throws), cmp.Compare(a.Loader, b.Loader))
+	return cmp.Or(CompareMembers(a.Method, b.Method), cmp.Compare(a.Throws, b.Throws), cmp.Compare(a.Loader, b.Loader))
 }
 
-func compareMembers(a, b model.Member) int {
+// CompareMembers orders them by name and descriptor.
+func CompareMembers(a, b model.Member) int {
 	if a.Name != b.Name {
 		return symbol.Compare(a.Name, b.Name)
 	}

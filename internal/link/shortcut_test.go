@@ -125,6 +125,24 @@ func requireSame(t *testing.T, what string, got, want *reach.Graph) {
 	}
 }
 
+// requireSparedRightly holds the short answer to a trial against a fresh scan.
+func requireSparedRightly(t *testing.T, what string, before *reach.Graph, changed *link.Survey, fresh *reach.Graph) {
+	t.Helper()
+	wasThrown := map[link.Identity]bool{}
+	for _, f := range before.Faults {
+		wasThrown[f.Identity] = before.Outcome(f).IsThrown()
+	}
+	isNew := func(f *link.Fault) bool { _, known := wasThrown[f.Identity]; return !known }
+	if slices.ContainsFunc(changed.Faults, isNew) || !before.Spares(changed, func(*link.Fault) bool { return true }) {
+		return
+	}
+	for _, f := range fresh.Faults {
+		if fresh.Outcome(f).IsThrown() && !wasThrown[f.Identity] {
+			t.Fatalf("%s: it counts as spared, and a fresh scan throws %s on %s in %s", what, f.Throws, f.Class, f.From)
+		}
+	}
+}
+
 // layout is a host and a plugin, as a config gives them.
 type layout struct {
 	paths       [2][]string
@@ -174,6 +192,7 @@ func (l layout) requireTrialsHold(t *testing.T, random *rand.Rand, trials int) {
 		}
 		fresh := follow(t, changed.open(t))[0]
 		requireSame(t, fmt.Sprintf("%+v", changed), survey.With(changes...), fresh)
+		requireSparedRightly(t, fmt.Sprintf("%+v", changed), survey, survey.Survey().With(changes...), fresh)
 		requireSame(t, fmt.Sprintf("%+v, step by step", changed), stepwise, fresh)
 	}
 }

@@ -20,6 +20,8 @@ type Survey struct {
 	// verdicts are by loader. Surveys share those that a change has spared.
 	verdicts []verdicts
 	flows    *flowGraph
+	// replaced has the names that may mean other classes than in the first survey.
+	replaced []model.Name
 }
 
 // verdicts has the classes of one loader that fail or are volatile.

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -70,7 +71,7 @@ func (k *Linker) isStale(key classKey) bool {
 
 // revise inspects again the classes whose faults may differ in k.
 func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
-	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts)}
+	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts), replaced: slices.Concat(s.replaced, dirty)}
 	inspected := map[classKey]bool{}
 	for id, space := range k.spaces {
 		revised.verdicts[id] = maps.Clone(s.verdicts[id])
@@ -97,6 +98,22 @@ func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
 	revised.flows = revised.followFlows(s.flows)
 	revised.finish()
 	return revised
+}
+
+// Replaced yields each class of an earlier survey for which this one, derived from it, has another.
+func (s *Survey) Replaced(earlier *Survey) iter.Seq2[*Class, *Class] {
+	return func(yield func(before, after *Class) bool) {
+		seen := map[[2]*class]bool{}
+		for _, name := range s.replaced[len(earlier.replaced):] {
+			for id := range s.linker.spaces {
+				pair := [2]*class{earlier.linker.class(spaceID(id), name), s.linker.class(spaceID(id), name)}
+				if pair[0] != pair[1] && !seen[pair] && !yield(pair[0], pair[1]) {
+					return
+				}
+				seen[pair] = true
+			}
+		}
+	}
 }
 
 // Probed returns those of the classes that the code which is loaded asks for by name.

@@ -89,7 +89,7 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 func (g *Graph) casesOf(c *call) origin {
 	return origin{g, edge{from: c.node}, func(e edge) {
 		if c.cases = append(c.cases, e); c.isCommon && e.needs != nil && e.needs.class != nil && !e.needs.isMethod() && e.to.isMethod() {
-			g.connect(edge{from: e.needs, to: e.to})
+			g.connect(edge{from: e.needs, to: e.to, needs: c.node})
 		}
 		if g.connect(e); c.node.opened {
 			e.strength = max(e.strength, c.strength())

@@ -49,7 +49,7 @@ type evaluations struct {
 func (g *Graph) evaluate(n *node, args []value) *evaluation {
 	all, key := &g.evaluations, evaluationKey{n, keyOf(args)}
 	e, known := all.known[key]
-	if known && (e == nil || !e.partial || e.depth <= all.depth) || all.depth >= deepestEvaluation {
+	if known && (e == nil || !e.partial || e.depth == 0 || all.depth > 0 && e.depth < all.depth+deepestEvaluation/2) || all.depth >= deepestEvaluation {
 		all.partial = all.partial || !known || e != nil && e.partial
 		return e
 	}

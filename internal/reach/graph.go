@@ -82,6 +82,8 @@ type node struct {
 	// callers are its predecessors in the cheap graph, the nearest to a root first.
 	callers        []*node
 	queued, opened bool
+	// isCertain says that every run may get there.
+	isCertain bool
 	// best is the strength that the cheap graph allows it.
 	best     strength
 	delicacy delicacy
@@ -138,11 +140,11 @@ type edge struct {
 // class is what is known of a loaded class beyond linking.
 type class struct {
 	*link.Class
-	id      int32
+	id int32
 	// unverifiable is the fault for which none of its code runs.
 	unverifiable *link.Fault
-	methods []*node
-	stages  [stageCount]*node
+	methods      []*node
+	stages       [stageCount]*node
 	// failures are by the method or stage where they are thrown.
 	failures map[int32][]*node
 	// calls are the virtual calls made through this type; instances and lambdas may receive them.
@@ -243,7 +245,7 @@ func (g *Graph) connect(e edge) {
 	switch {
 	case n.queued:
 	case e.strength > g.phase:
-		g.deferred[e.strength] = append(g.deferred[e.strength], edge{from: e.from, to: n})
+		g.deferred[e.strength] = append(g.deferred[e.strength], edge{from: e.from, to: n, strength: e.strength})
 	default:
 		g.enqueue(e)
 	}
@@ -251,8 +253,8 @@ func (g *Graph) connect(e edge) {
 
 func (g *Graph) enqueue(e edge) {
 	n := e.to
-	if n.best = g.phase; g.complete {
-		n.best = max(e.strength, e.from.best, conditional)
+	if n.best = max(e.strength, e.from.best); e.needs != nil {
+		n.best = max(n.best, e.needs.best)
 	}
 	n.queued, n.depth, g.queue = true, e.from.depth+1, append(g.queue, n)
 }

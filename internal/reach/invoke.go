@@ -236,11 +236,15 @@ func (r *interpreter) apply(e *evaluation, callee *node, c *invocation) (value, 
 		r.raise(raises, false)
 		return answer, true
 	}
-	if len(raises) == 1 && raises[0].kind == object && catches(linkageError, raises[0].class) {
-		return unknown, r.fail(raises[0].class)
+	goesOn := false
+	for _, a := range raises {
+		if a.kind == object && catches(linkageError, a.class) {
+			goesOn = r.fail(a.class) || goesOn
+		} else {
+			r.raise(value{a}, true)
+		}
 	}
-	r.raise(raises, true)
-	return nil, false
+	return unknown, goesOn
 }
 
 // handOver is for a call that is not followed. It returns what is known of the result.

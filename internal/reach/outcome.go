@@ -22,11 +22,6 @@ func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Surve
 	return graphs
 }
 
-// With returns the graph after some changes. It equals a new one of the changed inputs.
-func (g *Graph) With(changes ...model.Change) *Graph {
-	return follow(g.ctx, g.survey.With(changes...), g.release, g.library)
-}
-
 // Survey returns what was followed.
 func (g *Graph) Survey() *link.Survey { return g.survey }
 

@@ -87,10 +87,15 @@ func (o origin) enterOwnCode() {
 		if c.IsConcrete() && !isMet(c, instantiated) {
 			o.to(o.stage(c, instantiated))
 		}
+		var methods []*node
 		for at, m := range c.Methods {
 			if n := o.method(c.MemberAt(at)); m.Name != initialiser && !n.queued && wanted(n) {
-				o.to(n)
+				methods = append(methods, n)
 			}
+		}
+		// An edge from the root costs far more than a cheap one.
+		if len(methods) > 0 {
+			o.to(o.newNode(func(o origin) { o.toAll(methods) }))
 		}
 	}
 	for _, c := range own {

@@ -91,12 +91,12 @@ func (g *Graph) openCertain() {
 		return
 	}
 	g.certainAreOpen = true
-	seen := map[*node]bool{g.root: true}
-	for pending := []*node{g.root}; len(pending) > 0 && len(seen) < mostCertain; pending = pending[1:] {
+	count := 0
+	for pending := []*node{g.root}; len(pending) > 0 && count < mostCertain; pending = pending[1:] {
 		g.open(pending[0])
 		for _, e := range pending[0].searched().outbound {
-			if e.strength == always && !seen[e.to] {
-				seen[e.to], pending = true, append(pending, e.to)
+			if e.strength == always && !e.to.isCertain {
+				e.to.isCertain, pending, count = true, append(pending, e.to), count+1
 			}
 		}
 	}

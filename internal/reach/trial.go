@@ -1,0 +1,208 @@
+package reach
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// mostExplored bounds the methods that Spares looks at.
+const mostExplored = 1 << 14
+
+// With returns the graph after some changes. It equals a new one of the changed inputs.
+func (g *Graph) With(changes ...model.Change) *Graph { return g.On(g.survey.With(changes...)) }
+
+// On returns the graph of a survey that is derived from this one's.
+func (g *Graph) On(changed *link.Survey) *Graph { return follow(g.ctx, changed, g.release, g.library) }
+
+// Spares reports whether a derived survey, which has no fault that this one lacks, surely gets to none
+// that matters and is not thrown here. One that every run gets to always matters. Spares costs time in
+// proportion to the change, and says no wherever it takes a whole graph to tell.
+func (g *Graph) Spares(changed *link.Survey, matters func(*link.Fault) bool) bool {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	x := explorer{Graph: g, changed: changed, resolver: changed.Resolver(), seen: map[link.Member]bool{}, former: map[*link.Class]*class{}}
+	if !slices.Equal(changed.Graph().Roots, g.model.Roots) || x.curesWholeClass() {
+		return false
+	}
+	for before, after := range changed.Replaced(g.survey) {
+		if !x.replace(g.class(before), after) {
+			return false
+		}
+	}
+	// Changed code may decide a guard, or call from outside a handler.
+	for _, f := range g.Faults {
+		if o, reached := g.outcomes[f.Identity]; x.runs && reached && !o.IsThrown() && (x.runsAlways || matters(f)) {
+			return false
+		}
+	}
+	return x.findsNothing()
+}
+
+// explorer follows what changed code does anew, until that meets what was reached before.
+type explorer struct {
+	*Graph
+	changed  *link.Survey
+	resolver *link.Resolver
+	// former has what each changed class was.
+	former  map[*link.Class]*class
+	pending []link.Member
+	seen    map[link.Member]bool
+	// runs says that changed code is reached, and runsAlways that every run gets to some.
+	runs, runsAlways bool
+}
+
+func isQueued(n *node) bool { return n != nil && n.queued }
+
+// curesWholeClass reports whether a class that was reached in vain may now run.
+func (x *explorer) curesWholeClass() bool {
+	return slices.ContainsFunc(x.survey.Faults, func(f *link.Fault) bool {
+		site, at := x.survey.Site(f)
+		_, stays := slices.BinarySearchFunc(x.changed.Faults, f.Identity, func(a *link.Fault, b link.Identity) int { return a.Compare(b) })
+		return site != nil && at < 0 && !stays && isQueued(x.failures[f.Identity])
+	})
+}
+
+// replace takes up the methods that may differ, and reports whether that is all that does.
+func (x *explorer) replace(before *class, after *link.Class) bool {
+	x.former[after] = before
+	if !before.Loads() || !after.Loads() || before.OnPlatform() || after.OnPlatform() {
+		return before.Loads() == after.Loads() && !after.IsOwn() && !before.OnPlatform() && !after.OnPlatform()
+	}
+	isMet := slices.ContainsFunc(before.stages[:], isQueued) || len(before.calls) > 0 || slices.ContainsFunc(before.methods, isQueued)
+	// Own code is a root, and a fault in a reached method is no stage of the class that it names.
+	isRoot := slices.ContainsFunc(x.model.Roots, func(root model.Root) bool { return root.Class == after.Named() })
+	if isRoot && before.Class.Class != after.Class {
+		return false
+	}
+	if !isMet && !after.IsOwn() && !x.isMissed(before, model.Member{}) {
+		return true
+	}
+	sameName := func(a, b *link.Class) bool { return a.Named() == b.Named() }
+	isReflected := slices.ContainsFunc(before.stages[constructed:], isQueued)
+	if isReflected && before.Class.Class != after.Class || before.Access != after.Access || !slices.EqualFunc(before.Supertypes(), after.Supertypes(), sameName) ||
+		!slices.Equal(virtualMethods(before.Class), virtualMethods(after)) {
+		return false
+	}
+	for at, m := range after.Methods {
+		old, inherited := x.nodeOf(after.MemberAt(at)), before.Find(m.Name, m.Desc).Owner()
+		isNeeded := inherited != before.Class && (inherited != nil || m.Name == initialiser || x.isMissed(before, m))
+		if before.Class.Class != after.Class && (after.IsOwn() && x.managed || isQueued(old) || isNeeded) {
+			x.runs, x.runsAlways = true, x.runsAlways || old == nil || old.isCertain
+			x.seen[after.MemberAt(at)], x.pending = true, append(x.pending, after.MemberAt(at))
+		}
+	}
+	return true
+}
+
+// isMissed reports whether a reached fault names the class, and the member if one is given.
+func (x *explorer) isMissed(c *class, m model.Member) bool {
+	return slices.ContainsFunc(x.Faults, func(f *link.Fault) bool {
+		return (m.Name == 0 || f.Member.Name == m.Name) && slices.Contains(f.Suspects, c.Named()) && isQueued(x.failures[f.Identity])
+	})
+}
+
+func virtualMethods(c *link.Class) []model.Member {
+	methods := slices.DeleteFunc(slices.Clone(c.Methods), func(m model.Member) bool { return !link.IsVirtual(m) })
+	slices.SortFunc(methods, link.CompareMembers)
+	return methods
+}
+
+// known returns what the graph knows of a class, or of the one that it replaces.
+func (x *explorer) known(c *link.Class) *class {
+	if before := x.former[c]; before != nil {
+		return before
+	}
+	return x.class(c)
+}
+
+// nodeOf returns that of the method, or of its namesake in the class that was replaced; nil if there is none.
+func (x *explorer) nodeOf(m link.Member) *node {
+	c := x.known(m.Owner())
+	if !c.Loads() || c.methods == nil {
+		return nil
+	}
+	if old := c.Declared(m.Method().Name, m.Method().Desc); old.Owner() != nil {
+		return c.methods[old.At()]
+	}
+	return nil
+}
+
+func (x *explorer) add(m link.Member) {
+	if m.Owner() != nil && !m.Owner().OnPlatform() && !x.seen[m] && !isQueued(x.nodeOf(m)) {
+		x.seen[m], x.pending = true, append(x.pending, m)
+	}
+}
+
+func (x *explorer) findsNothing() bool {
+	for ; len(x.pending) > 0; x.pending = x.pending[1:] {
+		m := x.pending[0]
+		c, old := m.Owner(), x.nodeOf(m)
+		if len(x.seen) > mostExplored || !isQueued(old) && x.failsAnew(m) {
+			return false
+		}
+		scope := x.resolver.Scope(c)
+		for _, use := range c.Code.UsesOf(int(m.At())) {
+			ref := c.Code.Pool.Refs[use.Ref]
+			if isQueued(old) && slices.ContainsFunc(old.class.Code.UsesOf(int(old.at)), func(before code.Use) bool {
+				return before.Op == use.Op && before.Mode == use.Mode && old.class.Code.Pool.Refs[before.Ref] == ref
+			}) {
+				continue
+			}
+			if through, member := scope.Resolve(use.Ref); !x.follow(use, ref, through, member) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// failsAnew reports whether a method that was not reached has a fault.
+func (x *explorer) failsAnew(m link.Member) bool {
+	c := x.known(m.Owner())
+	if !c.Loads() {
+		return true
+	}
+	old := c.Declared(m.Method().Name, m.Method().Desc)
+	return old.Owner() != nil && len(c.failures[old.At()]) > 0
+}
+
+// hasUsed reports whether the graph has all that a call of the platform leads to.
+func (x *explorer) hasUsed(through *link.Class, m link.Member) bool {
+	c := x.known(through)
+	_, isUsed := x.handoffs[m]
+	return isUsed && (len(c.instances) == 0 || c.callTo[m] != nil)
+}
+
+// follow takes up what a new use leads to, and reports whether it could.
+func (x *explorer) follow(use code.Use, ref code.Ref, through *link.Class, m link.Member) bool {
+	switch {
+	case use.Op == code.Assign, use.Op == code.Receive, use.Op == code.Catch:
+		return true
+	case !through.Loads(), use.Op == code.Name, use.Op == code.Lambda, use.Mode&code.Literal != 0, isReflective(ref), x.tracksLoads && !through.OnPlatform() && !isQueued(x.known(through).stages[loaded]):
+		return false
+	case use.Op == code.New:
+		return through.OnPlatform() || isQueued(x.known(through).stages[instantiated])
+	case m.Owner() == nil || use.Op == code.GetField || use.Op == code.PutField:
+		return true
+	case m.Owner().OnPlatform():
+		// A first use of the platform may call back, or load providers.
+		return use.Op.IsField() || ref.Class == objectClass || x.hasUsed(through, m)
+	case use.Op == code.InvokeVirtual || use.Op == code.InvokeInterface:
+		return slices.ContainsFunc(x.known(through).calls, func(c *call) bool { return c.member.Method() == m.Method() })
+	}
+	if !isQueued(x.known(m.Owner()).stages[initialised]) {
+		for _, c := range append([]*link.Class{m.Owner()}, m.Owner().Supertypes()...) {
+			if len(x.known(c).failures) > 0 || len(x.frameworks) > 0 || x.searched[c.Copy().Source] != nil && !x.searched[c.Copy().Source].queued {
+				return false
+			}
+			x.add(c.Declared(initialiser, noArguments))
+		}
+	}
+	if use.Op.IsCall() {
+		x.add(m)
+	}
+	return true
+}
