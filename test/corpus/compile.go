@@ -43,7 +43,7 @@ func (c *corpus) compile(p *program) (string, error) {
 	}
 	libraries := slices.Concat(p.jars, c.toolJars(p.Container))
 	processor, compiler := c.toolJars(p.Processor), c.toolJars(p.compiler())
-	dir, err := c.cached(p.Name+"-classes", digest(own, libraries, processor, compiler), func(dir string) error {
+	dir, err := c.cached(p.Name+"-classes"+p.Release, digest(own, libraries, processor, compiler), func(dir string) error {
 		var java, other []string
 		for _, file := range own {
 			target := filepath.Join(dir, "sources", file.Name)
@@ -68,6 +68,9 @@ func (c *corpus) compile(p *program) (string, error) {
 			options := []string{"-proc:none"}
 			if len(processor) > 0 {
 				options = []string{"-processorpath", joinPaths(c.pathsOf(processor)...)}
+			}
+			if p.Release != "" {
+				options = append(options, "--release", p.Release)
 			}
 			if err := c.runCompiler([]string{"-m", "jdk.compiler/com.sun.tools.javac.Main", "-g", "-parameters"}, options, common, java); err != nil {
 				return err

@@ -37,6 +37,8 @@ type program struct {
 	// Sources name archives in testdata/sources. A file under work/ goes to the
 	// working directory of the run; the rest are compiled, or are resources.
 	Sources []string
+	// Release is the Java release to compile for, if a framework cannot read the classes of 17.
+	Release string
 	// Processor and Container name tools: an annotation processor, and what runs a war.
 	Processor, Container string
 
