@@ -43,7 +43,7 @@ func (c *corpus) reachOf(b build, methods []method) (map[method]reachState, erro
 		}
 		return nil
 	}, analyzers.Reachability)
-	options := cldoctor.Options{Inputs: []string{b.input}, Rules: []*analyzers.Rule{probe}, Only: []string{"probe"}}
+	options := cldoctor.Options{Inputs: []string{b.input}, Repositories: []string{c.repository}, Rules: []*analyzers.Rule{probe}, Only: []string{"probe"}}
 	if b.entry != "" {
 		options.Entries = []string{b.entry}
 	}
