@@ -62,7 +62,8 @@ type Graph struct {
 	evaluations      evaluations
 	closures         map[place]*closure
 	arrays           map[place]value
-	late             []*edge
+	late             []question
+	nesting          int
 	watched          *watch
 	// asksLevel says that the platform's version has decided something.
 	asksLevel, certainAreOpen bool

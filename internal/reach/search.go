@@ -9,6 +9,9 @@ import (
 // mostCertain bounds the nodes that are opened to find what every run does. The rest is conditional.
 const mostCertain = 1 << 15
 
+// deepestSearch bounds the stack. A question that lies deeper is taken up later.
+const deepestSearch = 1 << 12
+
 // search is what questions have established about a node.
 type search struct {
 	// inbound and outbound are the edges of opened nodes.
@@ -17,8 +20,8 @@ type search struct {
 	// a root, with no edge weaker than the index, lets through. Plain reaching counts as one.
 	asked, escapes [strengths]throwable
 	proofs         []proof
-	// waiting are the questions that an answer here may settle.
-	waiting []question
+	// waiting are the questions that an answer here may settle, and blocked those to take up again once it is reached.
+	waiting, blocked []question
 }
 
 // question asks whether a throwable gets back to a root by way of an edge.
@@ -78,9 +81,8 @@ func (g *Graph) install(e edge) {
 	to, from := e.to.searched(), e.from.searched()
 	to.inbound, from.outbound = append(to.inbound, &e), append(from.outbound, &e)
 	for bound := range strengths {
-		if to.asked[bound]&^to.escapes[bound] != 0 {
-			g.late = append(g.late, &e)
-			break
+		for t := range (to.asked[bound] &^ to.escapes[bound]).each {
+			g.late = append(g.late, question{&e, t, bound})
 		}
 	}
 }
@@ -105,15 +107,11 @@ func (g *Graph) openCertain() {
 // escapes reports whether a throwable at the node gets back to a root, by edges no weaker than bound.
 func (g *Graph) escapes(n *node, t throwable, bound strength) bool {
 	g.ask(n, t, bound)
-	// Opening one node may have given an edge to another, whose question had been closed.
+	// Opening one node may have given an edge to another, or reached one, whose question had been closed.
 	for len(g.late) > 0 && !n.lets(t, bound) {
-		e := g.late[len(g.late)-1]
+		q := g.late[len(g.late)-1]
 		g.late = g.late[:len(g.late)-1]
-		for bound := range strengths {
-			for t := range (e.to.search.asked[bound] &^ e.to.search.escapes[bound]).each {
-				g.pursue(question{e, t, bound})
-			}
-		}
+		g.pursue(q)
 	}
 	return n.lets(t, bound)
 }
@@ -165,18 +163,28 @@ func (g *Graph) opener(n *node, bound strength) func() bool {
 }
 
 func (g *Graph) pursue(q question) {
-	if q.to.lets(q.thrown, q.bound) {
+	if q.to.lets(q.thrown, q.bound) || q.strength > q.bound || q.from.isWeakerThan(q.bound) {
 		return
 	}
-	if q.strength > q.bound || q.from.isWeakerThan(q.bound) {
+	if g.nesting >= deepestSearch {
+		g.late = append(g.late, q)
 		return
 	}
 	outer := g.outcome(q)
 	if outer == 0 {
 		return
 	}
-	if q.needs != nil {
-		g.ask(q.needs, reached, q.bound)
+	g.nesting++
+	defer func() { g.nesting-- }()
+	// Whether a node is reached at all is asked once, however many throwables follow.
+	for _, n := range [...]*node{q.needs, q.from} {
+		if n == nil {
+			continue
+		}
+		if g.ask(n, reached, q.bound); !n.lets(reached, q.bound) {
+			n.search.blocked = append(n.search.blocked, q)
+			return
+		}
 	}
 	for _, set := range [...]throwable{outer, q.behind} {
 		for t := range set.each {
@@ -186,11 +194,7 @@ func (g *Graph) pursue(q question) {
 		}
 	}
 	if !g.settle(q) {
-		for _, n := range [...]*node{q.from, q.needs} {
-			if n != nil {
-				n.searched().waiting = append(n.searched().waiting, q)
-			}
-		}
+		q.from.search.waiting = append(q.from.search.waiting, q)
 	}
 }
 
@@ -221,6 +225,12 @@ func (g *Graph) settle(first question) bool {
 		}
 		s.waiting = slices.DeleteFunc(s.waiting, func(w question) bool { return w.to.lets(w.thrown, w.bound) })
 		pending = append(pending, s.waiting...)
+		s.blocked = slices.DeleteFunc(s.blocked, func(b question) bool {
+			if b.bound >= q.bound {
+				g.late = append(g.late, b)
+			}
+			return b.bound >= q.bound
+		})
 	}
 	return first.to.lets(first.thrown, first.bound)
 }
