@@ -238,12 +238,12 @@ func (r *interpreter) release(v value) {
 			o.to(a.closure.kept)
 		case text:
 			if c := r.class(r.survey.ByName(r.node.class.Class, model.ClassName(a.name.String()))); c.Exists() {
-				o.handOn(c, a.node)
+				o.handOn(c)
 			}
 		case literal:
 			// A class names itself for its logger.
 			if a.class != a.node.class || a.node.method().Name != initialiser || r.survey.HasProviders(a.class.Named()) {
-				o.handOn(a.class, a.node)
+				o.handOn(a.class)
 			}
 		case services:
 			o.provide(a.class, a.node, true, true)

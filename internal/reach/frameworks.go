@@ -15,6 +15,9 @@ import (
 // deepestAnnotation bounds the chain of annotations on annotations.
 const deepestAnnotation = 6
 
+// nearRoot is how many calls and initialisers may lie between a root and the framework that runs the application.
+const nearRoot = 7
+
 // framework is one whose classes are on the path.
 type framework struct {
 	model.Framework
@@ -82,7 +85,8 @@ func eachRegistered(text, key string, add func(key, name string)) {
 func (o origin) startFrameworks(c *class) {
 	for _, f := range o.frameworks {
 		if slices.Contains(f.StartedBy, c.Named().Binary()) {
-			if o.managed = true; f.start == nil {
+			// A large program may have a framework in some corner, which does not run the rest.
+			if o.managed = o.managed || o.from.depth <= nearRoot && o.from.best <= conditional; f.start == nil {
 				f.start = o.newNode(func(o origin) { o.start(f, c) })
 			}
 			o.atMost(conditional).inside(detached{}).to(f.start)

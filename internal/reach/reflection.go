@@ -300,12 +300,11 @@ func (o origin) provide(service *class, namer *node, loads, makes bool) {
 }
 
 // handOn is for the name or the literal of a class, where it cannot be followed any further.
-func (o origin) handOn(c *class, namer *node) {
+func (o origin) handOn(c *class) {
 	if !c.OnPlatform() {
 		o.to(o.stage(c, handedOn))
 	}
 	if c.Loads() {
 		o.provide(c, nil, true, true)
-		o.atMost(guessed).provide(c, namer, true, false)
 	}
 }
