@@ -63,8 +63,11 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 	}
 	d.attribute(d.reach, nil)
 	for _, source := range d.otherOrders() {
-		if ctx.Err() == nil {
-			d.attribute(d.reach.With(d.listingFirst(source)...), source)
+		if ctx.Err() != nil {
+			break
+		}
+		if order := d.reach.Survey().With(d.listingFirst(source)...); !d.isPlainCure(nil, order) {
+			d.attribute(d.reach.On(order), source)
 		}
 	}
 	return d

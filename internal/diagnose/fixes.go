@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,12 @@ import (
 
 // mostTrials bounds the work for a class that very many jars share.
 const mostTrials = 8
+
+// mostRetraced bounds the nodes of all the call graphs that are built again for conflicts which throw nothing.
+const mostRetraced = 1 << 21
+
+// untried is no objection, but the reason for which a change is not checked.
+const untried = "it lets code run that fails; the program is too large to try that for each harmless conflict"
 
 // fix tries the changes that a person could make, and returns the first that leaves no
 // failure, adds none and takes away nothing that code may need. Failing that, it returns
@@ -30,7 +37,9 @@ func (d *diagnosis) fix(c *Conflict) (fix *model.Fix, objections []string) {
 		}
 		steps := withDependants(change)
 		changed := d.reach.Survey().With(steps...)
-		if objection := d.objection(c, change, changed); objection != "" {
+		if objection := d.objection(c, change, changed); objection == untried {
+			return cmp.Or(fix, d.describe(c, change, cmp.Or(d.losses(c, steps, changed), untried))), objections
+		} else if objection != "" {
 			objections = append(objections, attempt(change)+" "+objection)
 		} else if doubt := d.losses(c, steps, changed); doubt == "" {
 			return d.describe(c, change, ""), nil
@@ -194,6 +203,9 @@ func (d *diagnosis) object(c *Conflict, survey *link.Survey) string {
 	if d.isPlainCure(toCure, survey) {
 		return ""
 	}
+	if d.reach.Size()*len(d.Conflicts) > mostRetraced && !slices.ContainsFunc(d.ofConflict[c], func(f *Failure) bool { return f.Severity == model.Error }) {
+		return d.objectByLinks(toCure, survey)
+	}
 	changed := d.reach.On(survey)
 	var added, left []*link.Fault
 	for _, fault := range changed.Faults {
@@ -217,6 +229,18 @@ func (d *diagnosis) object(c *Conflict, survey *link.Survey) string {
 		return "would leave " + d.summarise(left)
 	}
 	return ""
+}
+
+// objectByLinks says what linking alone shows.
+func (d *diagnosis) objectByLinks(toCure map[link.Identity]bool, changed *link.Survey) string {
+	for _, f := range changed.Faults {
+		if toCure[f.Identity] {
+			return "would leave " + d.summarise([]*link.Fault{f})
+		} else if !d.isKnown(f) && !d.comesWithCopy(changed, f, reach.Outcome{}) {
+			return "would cause " + d.summarise([]*link.Fault{f})
+		}
+	}
+	return untried
 }
 
 // comesWithCopy reports whether a fault is a harmless one of a copy that has just
@@ -253,22 +277,24 @@ func attempt(change model.Change) string {
 
 // describe words a change that has passed its trial. A doubt leaves it unchecked.
 func (d *diagnosis) describe(c *Conflict, change model.Change, doubt string) *model.Fix {
+	fix := &model.Fix{Verified: doubt == ""}
 	switch change.Kind {
 	case model.MovingFirst:
-		return &model.Fix{Action: model.MoveFirst, Source: change.Source.Name, Verified: true, Text: "put " + change.Source.ShortName() + " first"}
+		fix.Action, fix.Source, fix.Text = model.MoveFirst, change.Source.Name, "put "+change.Source.ShortName()+" first"
 	case model.MarkingParentFirst:
-		text := fmt.Sprintf("mark %s parent-first in the loader %s", strings.Join(change.Packages, ", "), c.Loader.Name)
-		return &model.Fix{Action: model.ParentFirst, Packages: change.Packages, Verified: true, Text: text}
-	}
-	text := "remove " + change.Source.ShortName()
-	if d.graph.ToDex {
-		text = "exclude " + change.Source.ShortName()
-	}
-	if c.Sort == Shadowed || c.Sort == Overriding {
-		text += " from the loader " + change.Loader.Name
+		fix.Action, fix.Packages = model.ParentFirst, change.Packages
+		fix.Text = fmt.Sprintf("mark %s parent-first in the loader %s", strings.Join(change.Packages, ", "), c.Loader.Name)
+	default:
+		fix.Action, fix.Source, fix.Text = model.Remove, change.Source.Name, "remove "+change.Source.ShortName()
+		if d.graph.ToDex {
+			fix.Text = "exclude " + change.Source.ShortName()
+		}
+		if c.Sort == Shadowed || c.Sort == Overriding {
+			fix.Text += " from the loader " + change.Loader.Name
+		}
 	}
 	if doubt != "" {
-		text += ", unless " + doubt
+		fix.Text += ", unless " + doubt
 	}
-	return &model.Fix{Action: model.Remove, Source: change.Source.Name, Verified: doubt == "", Text: text}
+	return fix
 }

@@ -156,6 +156,14 @@ func (r *Repositories) origin(j *jar, class model.Name) (best model.Coordinates,
 
 // modulesLike returns the libraries that may hold a package, the likeliest first.
 func (s *store) modulesLike(pkg string) []model.Coordinates {
+	// A library has hundreds of packages, whose deeper names say nothing of its own.
+	const telling = 4
+	segments := strings.Split(pkg, "/")
+	top := strings.Join(segments[:min(len(segments), telling)], "/")
+	return s.alike.get(top, func() []model.Coordinates { return s.findModulesLike(top) })
+}
+
+func (s *store) findModulesLike(pkg string) []model.Coordinates {
 	segments := strings.Split(pkg, "/")
 	hints := slices.DeleteFunc(segments[:min(len(segments), 3)], func(word string) bool { return len(word) < 3 || isTopLevelDomain(word) })
 	var modules []model.Coordinates

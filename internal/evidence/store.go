@@ -39,6 +39,7 @@ type store struct {
 	listings memo[string, []string]
 	paths    memo[fileKey, string]
 	releases memo[model.Coordinates, []release]
+	alike    memo[string, []model.Coordinates]
 	tops     memo[struct{}, []string]
 }
 

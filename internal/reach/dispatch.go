@@ -18,11 +18,17 @@ type call struct {
 	// isCommon says that through is a type of the platform, or a function.
 	isCommon bool
 	// cases lead to what each receiver runs.
-	cases []edge
+	cases []choice
 	// targets has up to one more than mostTargets of those, or of the makers of lambdas.
 	targets []*node
 	// sites are the calls in opened methods that wait to have their receivers traced.
 	sites []*node
+}
+
+// choice is the little of an edge that a case needs, of which there are millions.
+type choice struct {
+	to, needs *node
+	strength  strength
 }
 
 // instance is a class that is instantiated, or the interface of a lambda.
@@ -88,7 +94,7 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 // casesOf returns an origin whose edges become cases of a call.
 func (g *Graph) casesOf(c *call) origin {
 	return origin{g, edge{from: c.node}, func(e edge) {
-		if c.cases = append(c.cases, e); c.isCommon && e.needs != nil && e.needs.class != nil && !e.needs.isMethod() && e.to.isMethod() {
+		if c.cases = append(c.cases, choice{e.to, e.needs, e.strength}); c.isCommon && e.needs != nil && e.needs.class != nil && !e.needs.isMethod() && e.to.isMethod() {
 			g.connect(edge{from: e.needs, to: e.to, needs: c.node})
 		}
 		if g.connect(e); c.node.opened {

@@ -124,6 +124,7 @@ func (g *Graph) run(n *node, args []value, cures bool) *evaluation {
 	if body == nil || g.evaluations.work > mostWorkInAll {
 		return nil
 	}
+	n.isEvaluated = n.isEvaluated || g.complete
 	r := &interpreter{Graph: g, node: n, body: body, specialised: args != nil, cures: cures, guards: map[int32]*guard{}}
 	entry := make([]value, body.Registers)
 	for i, register := range body.Params {

@@ -34,6 +34,7 @@ type Graph struct {
 
 	root    *node
 	nodes   int32
+	size int
 	classes map[*link.Class]*class
 	queue   []*node
 	// The cheap graph grows by strength. phase is the weakest so far, and deferred has the edges that are weaker.
@@ -85,6 +86,8 @@ type node struct {
 	queued, opened bool
 	// isCertain says that every run may get there.
 	isCertain bool
+	// isEvaluated says that its control flow has had a part in some answer.
+	isEvaluated bool
 	// best is the strength that the cheap graph allows it.
 	best     strength
 	delicacy delicacy

@@ -166,7 +166,12 @@ func (r *interpreter) helper(callee *node, c *invocation) *evaluation {
 		return nil
 	case c.Ref.Name == constructor && callee.class.SupertypeNamed(throwableClass) != nil && !r.isDelicate(callee, farthestProbe):
 		return nil
+	case c.has(func(a atom) bool { return a.kind == lambda || a.kind == thrown }):
 	case c.has(atom.isTracked):
+		// A helper that comes nowhere near reflection can only keep a name or pass it back.
+		if !givesName && !r.isDelicate(callee, farthestProbe) {
+			return nil
+		}
 	case r.rescue != nil:
 		// It may end the process, or throw.
 		if size > 2*smallHelper || c.Use != code.InvokeStatic && !callee.method().Access.Has(model.Private) {

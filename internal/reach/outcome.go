@@ -44,7 +44,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g.addRoots()
 	g.growWeakly()
 	g.addLateFaults()
-	g.complete = true
+	g.complete, g.size = true, int(g.nodes)
 	clear(g.evaluations.known)
 	g.settleFaults()
 	return g

@@ -25,11 +25,9 @@ var serialHooks = map[string][]string{
 	"readObject":  {"readObject", "readResolve", "readObjectNoData"},
 }
 
-// isProbe reports whether a member of the platform tells what the runtime has.
+// isProbe reports whether a member of the platform tells what the runtime has, or uses it by reflection.
 func isProbe(ref code.Ref) bool {
-	name := ref.Name.String()
-	return ref.Name == sdkInt || ref.Class == runtimeClass && name == "version" ||
-		isReflective(ref) && ref.Class != serviceLoader && name != "invoke" && name != "newInstance" && !strings.HasSuffix(name, "s")
+	return ref.Name == sdkInt || ref.Class == runtimeClass && ref.Name.String() == "version" || isReflective(ref)
 }
 
 func (r *interpreter) platformField(c *class, f model.Member) value {

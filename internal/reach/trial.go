@@ -17,6 +17,9 @@ func (g *Graph) With(changes ...model.Change) *Graph { return g.On(g.survey.With
 // On returns the graph of a survey that is derived from this one's.
 func (g *Graph) On(changed *link.Survey) *Graph { return follow(g.ctx, changed, g.release, g.library) }
 
+// Size counts its nodes, which is about what another graph costs.
+func (g *Graph) Size() int { return g.size }
+
 // Spares reports whether a derived survey, which has no fault that this one lacks, surely gets to none
 // that matters and is not thrown here. One that every run gets to always matters. Spares costs time in
 // proportion to the change, and says no wherever it takes a whole graph to tell.
@@ -32,13 +35,16 @@ func (g *Graph) Spares(changed *link.Survey, matters func(*link.Fault) bool) boo
 			return false
 		}
 	}
+	if !x.findsNothing() {
+		return false
+	}
 	// Changed code may decide a guard, or call from outside a handler.
 	for _, f := range g.Faults {
 		if o, reached := g.outcomes[f.Identity]; x.runs && reached && !o.IsThrown() && (x.runsAlways || matters(f)) {
 			return false
 		}
 	}
-	return x.findsNothing()
+	return true
 }
 
 // explorer follows what changed code does anew, until that meets what was reached before.
@@ -50,11 +56,15 @@ type explorer struct {
 	former  map[*link.Class]*class
 	pending []link.Member
 	seen    map[link.Member]bool
-	// runs says that changed code is reached, and runsAlways that every run gets to some.
+	// runs says that code which is reached has changed in a way that may count, and runsAlways that every run gets to some.
 	runs, runsAlways bool
 }
 
 func isQueued(n *node) bool { return n != nil && n.queued }
+
+func (x *explorer) noteRun(old *node) {
+	x.runs, x.runsAlways = true, x.runsAlways || old == nil || old.isCertain
+}
 
 // curesWholeClass reports whether a class that was reached in vain may now run.
 func (x *explorer) curesWholeClass() bool {
@@ -90,7 +100,9 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 		old, inherited := x.nodeOf(after.MemberAt(at)), before.Find(m.Name, m.Desc).Owner()
 		isNeeded := inherited != before.Class && (inherited != nil || m.Name == initialiser || x.isMissed(before, m))
 		if before.Class.Class != after.Class && (after.IsOwn() && x.managed || isQueued(old) || isNeeded) {
-			x.runs, x.runsAlways = true, x.runsAlways || old == nil || old.isCertain
+			if old == nil || old.isEvaluated {
+				x.noteRun(old)
+			}
 			x.seen[after.MemberAt(at)], x.pending = true, append(x.pending, after.MemberAt(at))
 		}
 	}
@@ -151,6 +163,7 @@ func (x *explorer) findsNothing() bool {
 			}) {
 				continue
 			}
+			x.noteRun(old)
 			if through, member := scope.Resolve(use.Ref); !x.follow(use, ref, through, member) {
 				return false
 			}
