@@ -52,5 +52,6 @@ func All() []*Rule {
 	return []*Rule{
 		shadowedCoreClass, duplicateClass, parentFirstShadow, delegateLastOverride, prohibitedPackage,
 		splitPackage, unloadableCode, classVersion, linkageError, missingClass, reflectionTarget, nativeLibrary, duplicateResource,
+		providerConflict, lostResource, mixedVersions,
 	}
 }

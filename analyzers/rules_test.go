@@ -186,6 +186,9 @@ func TestEveryRuleHasAHitAndANearMiss(t *testing.T) {
 		if rule.Doc.ID == "reflection-target" || rule.Doc.ID == "native-library" {
 			continue // they need APKs, and have theirs in test/android
 		}
+		if slices.Contains([]string{"provider-conflict", "lost-resource", "mixed-versions"}, rule.Doc.ID) {
+			continue // TestConflictsInWhichNoLinkBreaks has theirs
+		}
 		var fires []bool
 		for _, c := range ruleCases {
 			if c.rule == rule.Doc.ID {

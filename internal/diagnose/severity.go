@@ -11,6 +11,9 @@ type Graded interface{ graded() }
 // HiddenResource is a resource whose copies differ.
 type HiddenResource struct{ OwnCopyWins bool }
 
+// Clash is a conflict in which no link breaks.
+type Clash struct{}
+
 // Sighting is what a stack trace shows of a finding: one of its failures, or else only its class.
 type Sighting struct{ Thrown bool }
 
@@ -21,6 +24,7 @@ func (*Failure) graded()       {}
 func (*Conflict) graded()      {}
 func (defect) graded()         {}
 func (HiddenResource) graded() {}
+func (Clash) graded()          {}
 func (Sighting) graded()       {}
 
 // Severity is the table of docs/severity.md: the first row that fits decides. A Sighting needs no graph.

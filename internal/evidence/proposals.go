@@ -52,10 +52,12 @@ func (e *Evidence) Proposals(suspect *Library, mismatches []Mismatch) []Proposal
 			offer(false, e.MoveFamily(l, version)...)
 		}
 	}
+	for _, m := range mismatches {
+		offer(false, e.forOtherScala(m)...)
+	}
 	offerAsked(suspect)
 	var additions []Move
 	for _, m := range mismatches {
-		offer(false, e.forOtherScala(m)...)
 		offerAsked(m.Target)
 		offerAsked(m.Caller)
 		if m.Absent.Group != "" && m.Absent.Version != "" && !slices.ContainsFunc(additions, func(a Move) bool { return a.To.Artifact == m.Absent.Artifact }) {
@@ -124,10 +126,15 @@ func (e *Evidence) MoveFamily(l *Library, version string) (moves []Move) {
 	}
 	for _, member := range e.Family(l) {
 		if member.Version == l.Version {
-			moves = append(moves, e.move(member, model.Coordinates{Group: e.groupOf(member), Artifact: member.Artifact, Version: version}))
+			moves = append(moves, e.Move(member, version))
 		}
 	}
 	return moves
+}
+
+// Move sets one library to a version.
+func (e *Evidence) Move(l *Library, version string) Move {
+	return e.move(l, model.Coordinates{Group: e.groupOf(l), Artifact: l.Artifact, Version: version})
 }
 
 // groupOf also asks those who declare a library, since a jar need not state its group.
@@ -156,7 +163,8 @@ func (e *Evidence) move(old *library, to model.Coordinates) Move {
 func (e *Evidence) withRequired(moves []Move) []Move {
 	for i := 0; i < len(moves) && len(moves) < mostNeeds; i++ {
 		p := e.projectOf(moves[i].To)
-		if p == nil {
+		// In a merged jar, what seems absent may be there unrecognised.
+		if p == nil || moves[i].Old != nil && moves[i].Old.merged {
 			continue
 		}
 		for _, d := range p.Dependencies {

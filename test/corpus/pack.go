@@ -61,7 +61,7 @@ func (c *corpus) pack(s subject, classes, target string) error {
 	case fatJar:
 		a.manifest("Main-Class: " + s.Main)
 		a.tree(classes, "")
-		a.shade(c.pathsOf(s.classPath()))
+		a.shade(c.pathsOf(s.classPath()), !s.Unmerged)
 	case bootJar:
 		a.boot(s, classes, c.paths[s.bootTools()], c.pathsOf(s.classPath()))
 	case war:
@@ -164,12 +164,12 @@ var (
 	appended = regexp.MustCompile(`^(META-INF/services/[^/]+|reference\.conf|version\.conf)$`)
 )
 
-func (a *archiver) shade(jars []string) {
+func (a *archiver) shade(jars []string, merges bool) {
 	joined := map[string][]byte{}
 	for _, jar := range jars {
 		reader := a.open(a.read(os.ReadFile(jar)))
 		for _, file := range reader.File {
-			if appended.MatchString(file.Name) {
+			if merges && appended.MatchString(file.Name) {
 				joined[file.Name] = slices.Concat(joined[file.Name], a.read(fs.ReadFile(reader, file.Name)), []byte("\n"))
 			} else if !notShaded.MatchString(file.Name) {
 				a.copy(file)

@@ -27,6 +27,8 @@ const (
 type program struct {
 	Name string
 	Form form
+	// Unmerged makes a fat jar without transformers, so that the first copy of every file wins.
+	Unmerged bool
 
 	// Needs are the dependencies that its POM declares. Boot or BOM may supply their versions.
 	Needs []string

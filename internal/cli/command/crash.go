@@ -90,7 +90,7 @@ func readCrashes(stdin io.Reader, name string) ([]crash.Crash, error) {
 	if !isTrace {
 		return nil, fmt.Errorf("%s has no stack trace; the trace comes first, then the inputs", name)
 	}
-	return crashes, nil
+	return append(crashes, crash.Others(text)...), nil
 }
 
 func writeDiagnoses(cmd *cobra.Command, diagnoses []crash.Diagnosis, r *model.Report, out *answerFlags) error {

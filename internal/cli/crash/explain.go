@@ -58,7 +58,13 @@ func Explain(crashes []Crash, r *model.Report, deployables []*model.Deployable) 
 			seen[p] = c
 			blame(p.finding, Predicted)
 		}
-		if d.Verdict != Predicted {
+		if c.symptom == unlinked {
+			for j := range findings {
+				if c.arisesFrom(&findings[j], deployables) {
+					blame(j, Likely)
+				}
+			}
+		} else if d.Verdict != Predicted {
 			s := crashes[i].survey(deployables)
 			if s.inTwoLoaders && c.symptom != missingClass && c.symptom != failedInitialiser {
 				d.Verdict = Likely
@@ -72,6 +78,7 @@ func Explain(crashes []Crash, r *model.Report, deployables []*model.Deployable) 
 		}
 		diagnoses[i] = d
 	}
+	diagnoses = slices.DeleteFunc(diagnoses, func(d Diagnosis) bool { return d.symptom == unlinked && d.Verdict == Unexplained })
 	r.Findings, r.Accepted, r.Stale = nil, nil, nil
 	for i := range findings {
 		if causes[i] {

@@ -23,6 +23,7 @@ const (
 	badPackage
 	badProvider
 	failedInitialiser
+	unlinked
 )
 
 var meanings = map[symptom]string{
@@ -36,6 +37,7 @@ var meanings = map[symptom]string{
 	rejectedFile:      "the runtime finds the class file and refuses it",
 	badPackage:        "the runtime refuses the package: it is prohibited, or sealed, signed or owned by another jar",
 	badProvider:       "a service file names a provider that its loader cannot use",
+	unlinked:          "no link broke, but a library found its providers, its files or its siblings other than it expects",
 	failedInitialiser: "the class's static initialiser failed earlier; the first error in the log has the cause",
 }
 
