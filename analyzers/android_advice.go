@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
+	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
@@ -149,6 +150,31 @@ func (p *Pass) adviseOnOverride(c *diagnose.Case, f *model.Finding) (advice stri
 	}
 	return fmt.Sprintf("make %s compileOnly in %s, so that both sides use the host's copy", p.libraries(plugin.Source, crossing), plugin.APK().Title()),
 		[]string{"with two identities across the boundary: " + someOf(crossing)}
+}
+
+// adviseOnLinkage has no advice where that for the JVM will do.
+func (p *Pass) adviseOnLinkage(f *diagnose.Failure) string {
+	if f.Source == nil || f.Source.APK == nil || f.Kind != link.MissingMember && f.Kind != link.Incompatible && f.Kind != link.Unimplemented {
+		return ""
+	}
+	from, class := p.Graph.ClassTitle(f.From, f.Source), p.Graph.ClassTitle(f.Class, f.Source)
+	user := p.libraries(f.Source, []string{from})
+	switch {
+	case f.OnPlatform:
+		return "upgrade " + user + ", or keep the code that leads to " + from + " from running on these levels"
+	case f.Target == nil || f.Target.APK == nil:
+		return ""
+	case f.Target.APK == f.Source.APK && user == p.libraries(f.Target, []string{class}):
+		text := fmt.Sprintf("give all artifacts of %s the version that %s was compiled against", user, from)
+		// R8 keeps the members that the code which it shrinks refers to.
+		if f.Kind != link.MissingMember {
+			text += "; if they have it, add " + keepRule(class) + " to the R8 rules"
+		}
+		return text
+	case f.Kind == link.MissingMember:
+		return p.adviseOnMissingMember(f)
+	}
+	return fmt.Sprintf("use the version of %s that %s was compiled against", p.libraries(f.Target, []string{class}), p.caller(f))
 }
 
 // adviseOnMissingMember is for a failure from one APK into one.

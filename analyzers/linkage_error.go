@@ -53,8 +53,8 @@ func findLinkageError(p *Pass) []model.Finding {
 			f.Message = fmt.Sprintf("the classes of %s do not fit together: %s", from, c.Worst.Throws)
 			text = "build " + from + " again, from versions of its libraries that fit together"
 		}
-		if c.Worst.Kind == link.MissingMember && c.Worst.Source.APK != nil && c.Worst.Target != nil && c.Worst.Target.APK != nil {
-			text = p.adviseOnMissingMember(c.Worst)
+		if better := p.adviseOnLinkage(c.Worst); better != "" {
+			text = better
 		}
 		if len(c.Failures) > 1 {
 			f.Message += ", in " + prose.Count(len(c.Failures), "place")
