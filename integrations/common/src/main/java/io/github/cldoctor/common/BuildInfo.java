@@ -67,6 +67,11 @@ public final class BuildInfo {
     }
   }
 
+  /** Gives the options of java that the program is started with. */
+  public void jvmOptions(List<String> options) {
+    json.put("jvm_options", options.isEmpty() ? null : new ArrayList<>(options));
+  }
+
   /** Adds a node to the dependency graph. */
   public Node addDependency(String coordinates) {
     Node node = new Node();

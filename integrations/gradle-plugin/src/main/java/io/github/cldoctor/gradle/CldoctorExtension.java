@@ -40,6 +40,10 @@ public interface CldoctorExtension {
   @PathSensitive(PathSensitivity.ABSOLUTE)
   RegularFileProperty getArchive();
 
+  /** The options of java that the program is started with. Default: those of the application. */
+  @Input
+  ListProperty<String> getJvmOptions();
+
   /** Further arguments of cldoctor check. */
   @Input
   ListProperty<String> getArguments();

@@ -1,6 +1,8 @@
 package io.github.cldoctor.gradle;
 
 import io.github.cldoctor.common.Check;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -11,6 +13,7 @@ import org.gradle.api.Task;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.ResolvableDependencies;
 import org.gradle.api.artifacts.result.ResolvedArtifactResult;
+import org.gradle.api.plugins.JavaApplication;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
@@ -28,6 +31,21 @@ public final class CldoctorPlugin implements Plugin<Project> {
     settings.getFailOn().convention("error");
     project.getPluginManager().withPlugin("java", java -> addTasks(project, settings));
     project.getPluginManager().withPlugin("war", war -> checkTheWar(project, settings));
+    project.getPluginManager().withPlugin("application", app -> takeOptions(project, settings));
+  }
+
+  private static void takeOptions(Project project, CldoctorExtension settings) {
+    JavaApplication application = project.getExtensions().getByType(JavaApplication.class);
+    settings.getJvmOptions().convention(project.provider(() -> optionsOf(application)));
+  }
+
+  private static List<String> optionsOf(JavaApplication application) {
+    List<String> options = new ArrayList<>();
+    application.getApplicationDefaultJvmArgs().forEach(options::add);
+    if (application.getMainModule().isPresent()) {
+      options.add("--module=" + application.getMainModule().get());
+    }
+    return options;
   }
 
   private static void checkTheWar(Project project, CldoctorExtension settings) {

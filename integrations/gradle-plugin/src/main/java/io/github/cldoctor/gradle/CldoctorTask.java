@@ -164,6 +164,9 @@ public abstract class CldoctorTask extends DefaultTask {
   private BuildInfo describe() throws IOException {
     BuildInfo info =
         new BuildInfo(getModuleName().get(), tests, getBuildFile().get(), getRelease().get());
+    if (!tests) {
+      info.jvmOptions(settings.getJvmOptions().get());
+    }
     ResolvedComponentResult root = getRuntimeGraph().get();
     Map<String, String> coordinates = Resolution.addGraph(root, getExclusions().get(), info);
     Map<String, String> runtime = getRuntimeComponents().get();

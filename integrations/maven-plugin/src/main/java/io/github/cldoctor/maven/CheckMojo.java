@@ -69,6 +69,10 @@ public class CheckMojo extends AbstractMojo {
   @Parameter(property = "cldoctor.archive")
   private File archive;
 
+  /** The options of java that the program is started with. */
+  @Parameter(property = "cldoctor.jvmOptions")
+  private List<String> jvmOptions = new ArrayList<>();
+
   /** Further arguments of cldoctor check. */
   @Parameter(property = "cldoctor.arguments")
   private List<String> arguments = new ArrayList<>();
@@ -103,6 +107,9 @@ public class CheckMojo extends AbstractMojo {
       BuildInfo info =
           ProjectInfo.describe(
               project, ofTests(), system, session.getRepositorySession(), resolver);
+      if (!ofTests()) {
+        info.jvmOptions(jvmOptions);
+      }
       if (info.shipsCode() || archive != null) {
         run(configure(info));
       } else {
