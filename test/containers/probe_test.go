@@ -87,10 +87,16 @@ type comparison struct {
 // agree fails the test for each row of cldoctor classes that the real loaders answer otherwise.
 func (c comparison) agree(t *testing.T) []testkit.Row {
 	t.Helper()
+	return c.agreeOn(t, func(testkit.Row) bool { return true })
+}
+
+// agreeOn is agree for some of the rows.
+func (c comparison) agreeOn(t *testing.T, wanted func(testkit.Row) bool) []testkit.Row {
+	t.Helper()
 	rows := testkit.Classes(t, c.dir, append([]string{"--release", "17"}, c.cldoctor...)...)
 	// Spring Boot's loader defines its jar modes a second time, from the launcher's own bytes. No application meets them.
 	rows = slices.DeleteFunc(rows, func(r testkit.Row) bool {
-		return strings.HasPrefix(r.Class, "org.springframework.boot.loader.jarmode.") || r.Class == "org.springframework.boot.loader.launch.JarModeRunner"
+		return !wanted(r) || strings.HasPrefix(r.Class, "org.springframework.boot.loader.jarmode.") || r.Class == "org.springframework.boot.loader.launch.JarModeRunner"
 	})
 	var questions strings.Builder
 	for _, row := range rows {

@@ -174,6 +174,7 @@ func (b *Planner) loaderPath(p *part, boot *bootLayout) []plan.Entry {
 
 // bootLayers returns what extract --layers wrote as an image has it, all in one place; nil for anything else.
 func (d *distribution) bootLayers() *archive.Archive {
+	const mostLayers = 32
 	var layers []*archive.Archive
 	applications := 0
 	for _, name := range d.Files(func(string) bool { return true }) {
@@ -183,7 +184,9 @@ func (d *distribution) bootLayers() *archive.Archive {
 		}
 		layer := d.Sub(d.home + folder)
 		if !slices.Contains(layers, layer) {
-			layers = append(layers, layer)
+			if layers = append(layers, layer); len(layers) > mostLayers {
+				return nil
+			}
 		}
 		if inner == "META-INF/MANIFEST.MF" && layer.Attribute("Spring-Boot-Layers-Index") != "" {
 			applications++

@@ -3,6 +3,7 @@ package jvm
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -128,6 +129,13 @@ func (d *distribution) classFolders() (folders []string) {
 	return folders
 }
 
+// unpacked returns the class folders that none of the jars was made from.
+func (d *distribution) unpacked(jars []plan.Entry) []plan.Entry {
+	return slices.DeleteFunc(d.OpenNested(d.Archive, d.classFolders()...), func(folder plan.Entry) bool {
+		return slices.ContainsFunc(jars, func(jar plan.Entry) bool { return jar.Has(folder.First(archive.IsClass)) })
+	})
+}
+
 // isPlainFolder reports whether it is a set of jars, or classes, and nothing more.
 func (d *distribution) isPlainFolder() bool {
 	if d.Format != archive.Directory || d.IsMerged() || d.isBuild {
@@ -199,6 +207,9 @@ func (d *distribution) draftRest() ([]plan.Entry, error) {
 		top = d.withoutSuperseded(append(top, d.unloaded(d.jars("libs/*"))...))
 	}
 	starters := d.starters(top)
+	if len(d.unpacked(top)) > 0 && !slices.ContainsFunc(starters, func(e plan.Entry) bool { return e.Attribute("Class-Path") != "" }) {
+		starters = nil // the jars are the libraries of the classes
+	}
 	if len(starters) == 0 || len(starters) == 1 && len(d.parts) == d.first {
 		return d.classPath(top, starters), nil
 	}
@@ -283,10 +294,10 @@ func (d *distribution) classPath(top, starters []plan.Entry) []plan.Entry {
 	switch {
 	case d.HasClasses() && len(plan.ClassRoots(d.Archive)) == 0:
 		own = []plan.Entry{{Archive: d.Archive, Own: true}}
+	case len(d.unpacked(top)) > 0:
+		own = d.unpacked(top)
 	case len(top) == 1 && len(d.libraries()) > 0:
 		own, top = top, nil
-	case len(top) == 0:
-		own = d.OpenNested(d.Archive, d.classFolders()...)
 	}
 	jars := d.Distinct(append(top, d.unloaded(d.libraries(), own...)...))
 	if all := d.jars("**"); len(own)+len(jars) == 0 && len(all) > 0 && path.Dir(all[0]) == path.Dir(all[len(all)-1]) {
@@ -312,7 +323,10 @@ func (d *distribution) addLaunched() {
 	for _, p := range d.parts[d.first:] {
 		if len(launched) > 0 && len(p.loaders) == 1 {
 			p.add("launched", d.Kind("parent-first"), p.loaders[0], slices.Clone(launched))
-			p.reflective = true
+			if p.main != nil && p.main.MainClass() != "" {
+				p.mainClasses = []string{p.main.MainClass()}
+			}
+			p.reflective, p.mainClasses = true, append(p.mainClasses, d.namedInSettings(launched)...)
 			p.Notef("its command does not name the jars in %s, so it is taken to load them itself, in no order", d.NameOf(path.Dir(launched[0].Inner)))
 		}
 	}
@@ -321,6 +335,21 @@ func (d *distribution) addLaunched() {
 		d.draftClassPath(p, d.Unordered(d.OpenNested(d.Archive, libraries...)), nil)
 		p.Notef("these are all the libraries, in no order, for the scripts that could not be read")
 	}
+}
+
+var qualifiedName = regexp.MustCompile(`\w+(\.\w+)+`)
+
+// namedInSettings returns the classes of the jars that a settings file beside the scripts names, as a launcher's names what it starts.
+func (d *distribution) namedInSettings(jars []plan.Entry) (classes []string) {
+	files := newScriptFiles(d.Archive)
+	for _, file := range d.FilesIn(d.home+"bin/", func(name string) bool { return archive.HasExtension(name, ".conf", ".cfg", ".ini", ".properties") }) {
+		for _, name := range plan.Unique(qualifiedName.FindAllString(files.Script(file), -1)) {
+			if slices.ContainsFunc(jars, func(jar plan.Entry) bool { return jar.Has(strings.ReplaceAll(name, ".", "/") + ".class") }) {
+				classes = append(classes, name)
+			}
+		}
+	}
+	return classes
 }
 
 // withoutSuperseded drops each jar whose classes a larger one has too, as a shaded jar has those of the plain one.

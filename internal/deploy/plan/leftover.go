@@ -188,20 +188,22 @@ func (b *Builder) refuseMisplaced(a *archive.Archive) {
 
 // ClassRoots returns the folders, below an archive's top, at which packages start.
 func ClassRoots(a *archive.Archive) (roots []string) {
-	var sampled []string
+	const mostRoots = 100
+	sampled := map[string]bool{}
 	for e := range a.Entries() {
 		top, _, below := strings.Cut(e.Name, "/")
 		if !below || !archive.IsClass(e.Name) || top == "META-INF" || strings.HasSuffix(e.Name, "-info.class") ||
-			slices.ContainsFunc(sampled, func(folder string) bool { return strings.HasPrefix(e.Name, folder) }) {
+			sampled[top] || len(roots) == mostRoots || slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(e.Name, root+"/") }) {
 			continue
 		}
 		data, _ := a.Read(e.Name) // the scan reports a class that cannot be read
 		if class, err := classfile.NewParser().Parse(data); err == nil {
 			if root, found := strings.CutSuffix(e.Name, "/"+class.Name.String()+".class"); found {
-				top, roots = root, append(roots, root)
+				roots = append(roots, root)
+				continue
 			}
 		}
-		sampled = append(sampled, top+"/")
+		sampled[top] = true
 	}
 	return roots
 }
