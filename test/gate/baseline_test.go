@@ -128,3 +128,12 @@ func TestDiff(t *testing.T) {
 	testkit.WriteFiles(t, dir, map[string]string{"other.json": `{"name": "x"}`})
 	expect(t, testkit.Run(t, dir, "diff", "other.json", "clean"), 2, "other.json: not a report")
 }
+
+func TestNotesGoIntoABaselineOnlyWhereTheyFail(t *testing.T) {
+	library := classgen.New("p.Lib")
+	dir := classgen.WriteDir(t, t.TempDir(), classgen.Nested("a.jar", library), classgen.Nested("b.jar", library))
+	expect(t, testkit.Run(t, dir, "a.jar", "b.jar", "--write-baseline=quiet.json"), 0, "accepted 0 findings")
+	expect(t, testkit.Run(t, dir, "a.jar", "b.jar", "--baseline=quiet.json", "--fail-on=note"), 1)
+	expect(t, testkit.Run(t, dir, "a.jar", "b.jar", "--write-baseline=strict.json", "--fail-on=note"), 0, "accepted 1 finding")
+	expect(t, testkit.Run(t, dir, "a.jar", "b.jar", "--baseline=strict.json", "--fail-on=note"), 0)
+}

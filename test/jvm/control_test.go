@@ -1,14 +1,15 @@
 package jvm
 
 import (
-	"path/filepath"
+	"maps"
 	"slices"
 	"testing"
 
-	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
+
+var gone = scenario{name: "gone", parts: []part{{role: "old", text: "public class Gone { public static void run() { } }"}}}
 
 // controlCases are bodies of main that meet the absent class Gone. The JVM says whether each dies.
 var controlCases = []struct {
@@ -46,7 +47,6 @@ var controlCases = []struct {
 
 func TestControlFlow(t *testing.T) {
 	onEachJDK(t, func(t *testing.T, java testkit.Java) {
-		gone := scenario{name: "gone", parts: []part{{role: "old", text: "public class Gone { public static void run() { } }"}}}
 		var programs []program
 		for i, c := range controlCases {
 			programs = append(programs, program{scenario: gone, route: c.route, arrangement: arrangements[0], root: "c" + string(rune('a'+i))})
@@ -57,11 +57,7 @@ func TestControlFlow(t *testing.T) {
 		asked.ask(t, java)
 		for i, c := range controlCases {
 			t.Run(c.name, func(t *testing.T) {
-				deployments[i].writeConfig(t, java.Release)
-				report, err := cldoctor.Check(t.Context(), cldoctor.Options{Config: filepath.Join(deployments[i].dir, "cldoctor.toml")})
-				if err != nil {
-					t.Fatal(err)
-				}
+				report := deployments[i].check(t, java, "")
 				if dies := runs[i].throws != ""; dies != report.Fails(model.Error) {
 					t.Errorf("the JVM throws %q, and cldoctor says:\n%s", runs[i].throws, summary(report))
 				}
@@ -71,6 +67,24 @@ func TestControlFlow(t *testing.T) {
 					t.Errorf("no failure is %s:\n%s", c.want, summary(report))
 				}
 			})
+		}
+	})
+}
+
+// The JVM that runs the other programs cannot run one that ends it.
+func TestAHandlerThatExits(t *testing.T) {
+	onEachJDK(t, func(t *testing.T, java testkit.Java) {
+		fails := map[string]bool{"System.exit(1);": true, "die();": true, "Runtime.getRuntime().halt(2);": true, "System.exit(0);": false}
+		handlers := slices.Sorted(maps.Keys(fails))
+		var programs []program
+		for i, handler := range handlers {
+			way := route{main: "try { Gone.run(); } catch (Throwable t) { " + handler + " }", members: "static void die() { System.exit(3); }"}
+			programs = append(programs, program{scenario: gone, route: way, arrangement: arrangements[0], root: "e" + string(rune('a'+i))})
+		}
+		for i, d := range buildPrograms(t, java, workDir(t), programs) {
+			if report := d.check(t, java, ""); report.Fails(model.Error) != fails[handlers[i]] {
+				t.Errorf("with %s cldoctor says:\n%s", handlers[i], summary(report))
+			}
 		}
 	})
 }

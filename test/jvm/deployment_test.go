@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -72,6 +73,17 @@ func (d deployment) config(release int) string {
 func (d deployment) writeConfig(t *testing.T, release int) {
 	t.Helper()
 	testkit.WriteFiles(t, d.dir, map[string]string{"cldoctor.toml": d.config(release)})
+}
+
+// check runs cldoctor on the deployment, with more for its config.
+func (d deployment) check(t *testing.T, java testkit.Java, more string) *model.Report {
+	t.Helper()
+	testkit.WriteFiles(t, d.dir, map[string]string{"cldoctor.toml": d.config(java.Release) + more})
+	report, err := cldoctor.Check(t.Context(), cldoctor.Options{Config: filepath.Join(d.dir, "cldoctor.toml")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
 }
 
 // orders returns the deployment with its wildcards expanded, once for each order

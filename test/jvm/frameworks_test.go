@@ -2,12 +2,10 @@ package jvm
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -101,11 +99,7 @@ func TestFrameworksAreData(t *testing.T) {
 		}
 		for i, d := range buildPrograms(t, java, workDir(t), programs) {
 			t.Run(names[i], func(t *testing.T) {
-				testkit.WriteFiles(t, d.dir, map[string]string{"cldoctor.toml": d.config(java.Release) + strings.ReplaceAll(conventions, "%", programs[i].root)})
-				report, err := cldoctor.Check(t.Context(), cldoctor.Options{Config: filepath.Join(d.dir, "cldoctor.toml")})
-				if err != nil {
-					t.Fatal(err)
-				}
+				report := d.check(t, java, strings.ReplaceAll(conventions, "%", programs[i].root))
 				if want := frameworkCases[names[i]].throws; want == "" && report.Fails(model.Error) || want != "" && !predicts(report, &answer{throws: want}) {
 					t.Errorf("want the error %q, and cldoctor says:\n%s", want, summary(report))
 				}

@@ -3,12 +3,10 @@ package jvm
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -60,7 +58,7 @@ func judge(t *testing.T, java testkit.Java, trials []*trial) int {
 	for _, trial := range trials {
 		t.Run(trial.title, func(t *testing.T) {
 			trial.checkStatedOutcome(t)
-			trial.writeConfig(t, java.Release)
+			trial.report = trial.check(t, java, "")
 			trial.checkPrediction(t)
 			trial.applyFixes(t, &after)
 		})
@@ -84,10 +82,6 @@ func (r *trial) checkStatedOutcome(t *testing.T) {
 }
 
 func (r *trial) checkPrediction(t *testing.T) {
-	report, err := cldoctor.Check(t.Context(), cldoctor.Options{Config: filepath.Join(r.dir, "cldoctor.toml")})
-	if r.report = report; err != nil {
-		t.Fatal(err)
-	}
 	if !r.report.Complete {
 		t.Fatalf("in %s the scan is incomplete: %+v", r.dir, r.report.Problems)
 	}
