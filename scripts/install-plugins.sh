@@ -14,7 +14,7 @@ fi
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 binary=$staging/cldoctor.exe platform=$(go env GOOS)-$(go env GOARCH)
-CGO_ENABLED=0 go build -o "$binary" ./cmd/cldoctor
+CGO_ENABLED=0 go build -ldflags "-s -w" -o "$binary" ./cmd/cldoctor
 
 if command -v "$mvn" >/dev/null; then
   "$mvn" --batch-mode --quiet --file integrations/maven-plugin "-Dbinary.file=$binary" "-Dbinary.platform=$platform" "$@" install

@@ -20,10 +20,10 @@ func TestANewUserCuresAnOldGuava(t *testing.T) {
 	repository, home := toolHome(t, "maven"), toolHome(t, "gradle")
 	env := []string{
 		"CLDOCTOR=", "CLDOCTOR_REPOSITORY=", "GRADLE=" + gradle, "GRADLE_USER_HOME=" + home, "JAVA_HOME=" + testkit.JDK(t, 17).Home,
-		"MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC", "XDG_CACHE_HOME=" + toolHome(t, "cache"),
+		"MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
 	}
 	local := "-Dmaven.repo.local=" + repository
-	install := testkit.Command{Program: filepath.Join(testkit.Root(t), "scripts", "install-plugins.sh"), Args: []string{local}, Env: env[:len(env)-1]}
+	install := testkit.Command{Program: filepath.Join(testkit.Root(t), "scripts", "install-plugins.sh"), Args: []string{local}, Env: env}
 	expect(t, install.Run(t), 0, "Installed the Maven plugin", "Installed the Gradle plugin")
 
 	for _, tool := range []struct {
@@ -43,7 +43,8 @@ func TestANewUserCuresAnOldGuava(t *testing.T) {
 		t.Run(tool.name, func(t *testing.T) {
 			b := build{dir: copyOf(t, "testdata/channel"), reports: tool.reports}
 			run := func(goals []string) testkit.Result {
-				return testkit.Command{Program: tool.program, Dir: b.dir, Args: with(with(tool.options, local), goals...), Env: with(env, "PATH=/usr/bin:/bin")}.Run(t)
+				bare := with(env, "PATH=/usr/bin:/bin", "XDG_CACHE_HOME="+toolHome(t, "cache"))
+				return testkit.Command{Program: tool.program, Dir: b.dir, Args: with(with(tool.options, local), goals...), Env: bare}.Run(t)
 			}
 			check(t, os.RemoveAll(tool.download)) // so that the plugin has to fetch the cure
 
