@@ -67,7 +67,7 @@ func TestANewUserCuresAnOldGuava(t *testing.T) {
 			expect(t, run(tool.check), 0)
 			expect(t, b.runApp(t), 0, "the channel was built")
 
-			expect(t, run(tool.checkTests), 1, "legacy-tests", "JSONArray.isEmpty()")
+			expect(t, run(tool.checkTests), 1, "legacy-tests", "NoSuchMethodError", "shop.Probe")
 		})
 	}
 }
