@@ -20,8 +20,7 @@ var linkageError = NewRule(model.RuleDoc{
 		"first used. Between sibling loaders, `ClassCastException`.",
 	Example: "HBase 1.1 calls `new Stopwatch()`, and Guava 18 has made that constructor package-private.",
 	Fix:     "Use the version that the caller was compiled against, or upgrade the caller.",
-	Limits: "It is an error only where a root leads to it and nothing catches it. Calls to Android APIs newer\n" +
-		"than the device are left to Android Lint.",
+	Limits:  "It is an error only where a root leads to it and nothing catches it.",
 }, findLinkageError, causes)
 
 func findLinkageError(p *Pass) []model.Finding {

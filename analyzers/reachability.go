@@ -16,7 +16,7 @@ import (
 // Reachability follows the calls from the roots, on each level. Its result is a [*Reach].
 var Reachability = newAnalyzer("reachability", "finds what can run, and what is thrown", func(pass *analysis.Pass, in *input) *Reach {
 	links := pass.ResultOf[Links].(*LinkSet)
-	return &Reach{graph: in.deployable.Newest(), levels: reach.NewLevels(in.ctx, links.graphs, links.surveys)}
+	return &Reach{graph: in.deployable.Newest(), levels: reach.NewLevels(in.ctx, links.graphs, links.surveys, in.Jobs)}
 }, Links)
 
 // Reach is the result of [Reachability]. Classes have their binary names, as they were before they were shrunk.

@@ -51,7 +51,7 @@ func NewRule(doc model.RuleDoc, run func(*Pass) []model.Finding, requires ...*an
 func All() []*Rule {
 	return []*Rule{
 		shadowedCoreClass, duplicateClass, parentFirstShadow, delegateLastOverride, prohibitedPackage,
-		splitPackage, unloadableCode, classVersion, linkageError, missingClass, reflectionTarget, nativeLibrary, duplicateResource,
+		splitPackage, unloadableCode, classVersion, linkageError, missingClass, missingAPI, reflectionTarget, nativeLibrary, duplicateResource,
 		providerConflict, lostResource, mixedVersions,
 	}
 }

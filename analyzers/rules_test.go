@@ -183,8 +183,8 @@ func TestRules(t *testing.T) {
 
 func TestEveryRuleHasAHitAndANearMiss(t *testing.T) {
 	for _, rule := range analyzers.All() {
-		if rule.Doc.ID == "reflection-target" || rule.Doc.ID == "native-library" {
-			continue // they need APKs, and have theirs in test/android
+		if rule.Doc.ID == "reflection-target" || rule.Doc.ID == "native-library" || rule.Doc.ID == "missing-api" {
+			continue // they need APKs, and have theirs in test/android and test/art
 		}
 		if slices.Contains([]string{"provider-conflict", "lost-resource", "mixed-versions"}, rule.Doc.ID) {
 			continue // TestConflictsInWhichNoLinkBreaks has theirs

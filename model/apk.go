@@ -14,6 +14,8 @@ type APK struct {
 	Mapping *r8map.Mapping
 	// Package and Split are the manifest's.
 	Package, Split string
+	// TargetSDK is zero if no manifest gives it.
+	TargetSDK int
 	// IsTest says that it instruments an app, and IsPatch that it is meant to replace an app's classes.
 	IsTest, IsPatch bool
 	// BuildsOn has those with which it was shrunk, or whose mapping it applies.

@@ -32,6 +32,8 @@ type Source struct {
 	Assumed Patterns
 	// DexVersion is 35 to 41 for a dex file, and zero for class files.
 	DexVersion int
+	// Shrunk says that R8 wrote this dex file.
+	Shrunk bool
 	// OfDevice marks a shared library that Android supplies. Rules count it as part of the platform.
 	OfDevice bool
 	// Defects are what the runtime passes over or rejects in this source.

@@ -166,7 +166,7 @@ func (a *Archive) dexSource(file *model.Artifact, position int, f *dex.File, res
 	if position > 0 {
 		name += "#" + strconv.Itoa(position+1)
 	}
-	s := &model.Source{Name: name, Artifact: file, File: a.File, Library: a.dexLibrary(), Classes: f.Classes, DexVersion: f.Version}
+	s := &model.Source{Name: name, Artifact: file, File: a.File, Library: a.dexLibrary(), Classes: f.Classes, DexVersion: f.Version, Shrunk: f.IsShrunk()}
 	s.Content = newDexContent(a.opener, s, f, resources)
 	return s
 }

@@ -130,11 +130,11 @@ func (b *Builder) UseText(text []byte) {
 // Assign records that the verifier checks v against the expected type.
 func (b *Builder) Assign(v Value, expected symbol.Name) {
 	if v.Type != expected && v.Type != 0 && expected != 0 && expected != objectClass {
-		b.subtype(Assign, v.Type, expected)
+		b.subtype(Assign, 0, v.Type, expected)
 	}
 }
 
-func (b *Builder) subtype(op Op, actual, expected symbol.Name) {
+func (b *Builder) subtype(op Op, mode Mode, actual, expected symbol.Name) {
 	for IsArray(actual) && IsArray(expected) {
 		actual, expected = Component(actual), Component(expected)
 	}
@@ -143,7 +143,7 @@ func (b *Builder) subtype(op Op, actual, expected symbol.Name) {
 		IsArray(actual) || IsArray(expected) || isCore(actual) && isCore(expected) {
 		return
 	}
-	b.Use(op, 0, b.Ref(Ref{Class: actual, Name: expected}))
+	b.Use(op, mode, b.Ref(Ref{Class: actual, Name: expected}))
 }
 
 // Invoke records a call and returns its result. There is one argument per
@@ -154,7 +154,7 @@ func (b *Builder) Invoke(op Op, mode Mode, id RefID, receiver Value, args []Valu
 	switch {
 	case receiver.Type == ref.Class || receiver.Type == 0 || ref.Name == constructor:
 	case op == InvokeInterface:
-		b.subtype(Receive, receiver.Type, ref.Class)
+		b.subtype(Receive, 0, receiver.Type, ref.Class)
 	default:
 		b.Assign(receiver, ref.Class)
 	}
@@ -240,7 +240,7 @@ func (b *Builder) Cast(v Value, t symbol.Name) Value {
 
 // Return records the return of a reference from a method with the declared result.
 func (b *Builder) Return(v Value, declared symbol.Name) {
-	b.Assign(v, declared)
+	b.subtype(Assign, Returned, v.Type, declared)
 	if hides(declared, v) {
 		b.flow(ReturnValue, v.Type, 0, 0)
 	} else if v.Type == objectClass && v.origin.isRef() {

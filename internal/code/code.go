@@ -60,6 +60,7 @@ const (
 	OnClass                      // the owner must be a class
 	ViaHandle                    // named by a method handle, not by an instruction
 	Literal                      // a Mention that yields the Class
+	Returned                     // an Assign to the result of the method
 	OnOwner                      // the receiver is of just the class that the Ref names, which is not the user's own
 )
 

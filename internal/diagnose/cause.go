@@ -3,7 +3,9 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -73,6 +75,19 @@ func (d *diagnosis) conclude(c *Cause, own model.Severity) *Cause {
 	return c
 }
 
+// UnsureAPIs is the Subject of the one warning on the uses of missing APIs that may be guarded.
+const UnsureAPIs = "perhaps guarded"
+
+func subjectOfGap(f *Failure) string {
+	switch {
+	case f.Severity != model.Error:
+		return UnsureAPIs
+	case f.Kind == link.MissingClass:
+		return strings.ReplaceAll(f.API.PackageText(), "/", ".")
+	}
+	return f.APIName()
+}
+
 // mismatches groups the other failures by the source that refers and the source or package referred to.
 func (d *diagnosis) mismatches() (causes []*Cause) {
 	type key struct{ rule, loader, from, to, subject string }
@@ -80,6 +95,8 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 	for _, f := range d.uncaused {
 		k := key{rule: d.ruleFor(f), loader: f.Loader, from: Unit(f.Source), to: Unit(f.Target)}
 		switch {
+		case f.Gap != link.NoGap:
+			k.to, k.subject = "", subjectOfGap(f)
 		case f.From == 0:
 			k.subject = "roots"
 		case f.OnPlatform:
@@ -98,6 +115,9 @@ func (d *diagnosis) mismatches() (causes []*Cause) {
 		c.sortClasses()
 		c.addSource(c.Worst.Source)
 		// Fingerprints sort their libraries, so the direction is kept here.
+		if c.Worst.Gap != link.NoGap {
+			continue
+		}
 		if c.addSource(c.Worst.Target); len(c.Sources) > 1 {
 			c.Subject = cmp.Or(c.Subject, "into "+c.Worst.Target.Library)
 		}

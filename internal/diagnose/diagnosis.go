@@ -87,7 +87,7 @@ func (d *diagnosis) listingFirst(source *model.Source) (changes []model.Change) 
 func (d *diagnosis) isNews(f *link.Fault, in *reach.Graph) bool {
 	wasThrown, known := d.known[f.Identity]
 	outcome, _ := in.Reached(f)
-	return !known || !wasThrown && outcome.IsThrown()
+	return (!known || !wasThrown && outcome.IsThrown()) && !isKeptClearOf(f, in)
 }
 
 func (d *diagnosis) isKnown(f *link.Fault) bool {

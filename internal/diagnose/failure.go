@@ -67,6 +67,8 @@ func (f *Failure) because(g *model.Graph) string {
 		return "a handler" + in + " recovers from it"
 	case f.Certainty == model.Guarded:
 		return "the code" + in + " never goes there"
+	case f.MayBeGuarded:
+		return "a branch" + in + " may stand for a test of the API level"
 	case !f.Reachable:
 		return "no entry point is known, so any code may run"
 	}
@@ -82,6 +84,8 @@ func (d *diagnosis) weigh(f *link.Fault) evidence.Verdict {
 	switch {
 	case ofDefect, f.Kind == link.Rejected:
 		return evidence.Verdict{Differs: true, Reason: "the class is there, and the runtime does not take it"}
+	case f.Gap != link.NoGap:
+		return evidence.Verdict{Differs: true, Reason: "a supported Android level lacks it"}
 	case f.IsOfArrangement():
 		return evidence.Verdict{Differs: true, Reason: "it is a fault of how the code is put together"}
 	}
@@ -119,12 +123,29 @@ func (d *diagnosis) expected(f *Failure) bool {
 	case f.Provided && (f.Target == nil || d.isProvided(f.Target)):
 		// What a container does within itself is not the user's to change.
 		return !f.IsThrown() || !f.Differs && f.Certainty != model.Always
-	case d.graph.Platform.Runtime() != model.ART && !d.isAheadOfTables(f):
+	case !d.isAheadOfTables(f):
 		return false
 	}
-	// The API is newer than the device, or than the tables.
 	_, ofPlatform := d.graph.Platform.Package(f.Class.Package())
-	return missing && ofPlatform && f.From != 0 || f.Kind == link.MissingMember && f.OnPlatform
+	return missing && ofPlatform || f.Kind == link.MissingMember && f.OnPlatform
+}
+
+// isKeptClearOf reports whether nothing is known to lead to an API that the level lacks.
+func isKeptClearOf(f *link.Fault, in *reach.Graph) bool {
+	if f.Gap == link.NoGap {
+		return false
+	}
+	o, _ := in.Reached(f)
+	// D8 replaces many APIs of Java in class files, so only dex says what runs.
+	return !o.IsThrown() || f.Source.DexVersion == 0 || f.Gap == link.Unlisted && o.Certainty == model.Possible
+}
+
+// APIName names the class or the member that Android lacks.
+func (f *Failure) APIName() string {
+	if f.Kind == link.MissingClass || f.Member.Name == 0 {
+		return f.API.Binary()
+	}
+	return f.API.Binary() + "." + f.Member.Name.String()
 }
 
 // isAheadOfTables reports whether the failing class is compiled for a Java whose API no table has.

@@ -14,6 +14,7 @@ const (
 	DuplicateClass       = "duplicate-class"
 	LinkageError         = "linkage-error"
 	LostResource         = "lost-resource"
+	MissingAPI           = "missing-api"
 	MissingClass         = "missing-class"
 	NativeLibrary        = "native-library"
 	MixedVersions        = "mixed-versions"
@@ -37,6 +38,9 @@ func (c *Conflict) Rule() string { return ruleOfSort[c.Sort] }
 // ruleFor returns the rule for a failure that has no reported cause. A crash whose
 // own rule is off falls to linkage-error, which fits whatever the linker throws.
 func (d *diagnosis) ruleFor(f *Failure) string {
+	if f.Gap != link.NoGap {
+		return MissingAPI
+	}
 	rule := LinkageError
 	switch f.Kind {
 	case link.MissingClass:

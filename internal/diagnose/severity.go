@@ -36,6 +36,8 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Error
 		case x.Certainty == model.Guarded, x.Orphaned:
 			return model.Note
+		case x.Gap != link.NoGap && (x.Gap == link.Unlisted || x.Certainty == model.Possible || !g.RootsComplete):
+			return model.Warning
 		case x.Certainty == model.Always:
 			return model.Error
 		case !x.Differs, x.Usual && (!x.Reachable || x.Rumoured):

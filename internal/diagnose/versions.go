@@ -128,7 +128,7 @@ func (d *diagnosis) failuresWith(swaps []model.Swap) map[link.Identity]*Failure 
 	if d.ctx.Err() != nil {
 		return nil
 	}
-	return newDiagnosis(d.ctx, FindConflicts(graphs, surveys, d.Jobs)[0], reach.NewLevels(d.ctx, graphs, surveys)[0], d.Settings).failures()
+	return newDiagnosis(d.ctx, FindConflicts(graphs, surveys, d.Jobs)[0], reach.NewLevels(d.ctx, graphs, surveys, 1)[0], d.Settings).failures()
 }
 
 // failures returns those that are more than notes.

@@ -52,6 +52,9 @@ func (e *Evidence) Judge(r Reference) Verdict {
 // judgeOwn lets own code off only where its jar says that it can do without a package that nothing has.
 func (e *Evidence) judgeOwn(own *library, r Reference) Verdict {
 	v := differs(unknown, "the application's own code needs it")
+	if r.MissingClass && e.isBareDex(own.jar) && len(e.present().byPackage[r.Class.PackageText()]) == 0 {
+		return asShipped(unknown, "nothing has the package %s, and a bare dex file does not tell its own code from its libraries", packageOf(r.Class))
+	}
 	if !r.MissingClass || own.jar.Size() == 0 || len(e.present().byPackage[r.Class.PackageText()]) > 0 {
 		return v
 	}
@@ -66,6 +69,11 @@ func (e *Evidence) judgeOwn(own *library, r Reference) Verdict {
 		v.Dependency = n.Coordinates
 	}
 	return v
+}
+
+// isBareDex is true of dex that stands alone: no root is in it, and no host is there to supply what it lacks.
+func (e *Evidence) isBareDex(j *jar) bool {
+	return j.source.DexVersion != 0 && len(j.homes()) == 0 && j.loader.Parent == nil
 }
 
 func (e *Evidence) judgePlatform(class model.Name) Verdict {

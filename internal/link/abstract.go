@@ -14,7 +14,7 @@ func (in *inspection) checkAbstractMethods() {
 		return
 	}
 	for _, s := range c.supertypes() {
-		if s.onPlatform() || s.found.Source == c.found.Source || s.isConcrete() {
+		if s.onPlatform() || s.found.Source == c.found.Source || s.isConcrete() || c.isShrunkWith(s) {
 			continue
 		}
 		for at, m := range s.Methods {

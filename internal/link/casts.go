@@ -109,6 +109,8 @@ func (w *flows) check(c cast) *Fault {
 				w.class(o.from.space, o.from.name).title(), w.describe(other), w.describe(expected))
 			f = w.fault(c.from, int32(c.flow.Method), TwoIdentities, classCast, expected, reason)
 			f.needs, f.Suspects = []point{o.from}, []model.Name{expected.name}
+		case other != nil:
+			f.needs = append(f.needs, o.from)
 		}
 	}
 	if f != nil {

@@ -28,6 +28,8 @@ type class struct {
 	// vague says that members may be inherited which are not listed, and
 	// unrooted that there may be further supertypes.
 	vague, unrooted bool
+	// onART says that ART has loaded it, which lets a class inherit constructors.
+	onART bool
 	// finals has the methods that a subclass must not override.
 	finals []model.Member
 
@@ -53,6 +55,13 @@ func (c *class) provided() bool    { return c.found.Element == nil || c.found.El
 func (c *class) own() bool {
 	e := c.found.Element
 	return e != nil && e.Own && (len(e.OwnClasses) == 0 || e.OwnClasses.Match(c.name))
+}
+
+// isShrunkWith reports whether one run of R8 has seen both classes. It leaves out the methods that an
+// object is never asked for, and merges abstract classes whose subclasses each implement their own part.
+func (c *class) isShrunkWith(other *class) bool {
+	s := c.found.Source
+	return s != nil && s.Shrunk && (other.onPlatform() || other.found.Source.APK == s.APK)
 }
 
 // where names the source for a person.

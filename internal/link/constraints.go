@@ -3,21 +3,28 @@ package link
 import (
 	"fmt"
 
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // checkConstraints compares the types in a member's descriptor as the two loaders
-// see them. It reports whether there is nothing to compare. ART has no such check.
+// see them. It reports whether there is nothing to compare. ART has no such check,
+// but its verifier takes the type of a field from the loader of the field's class.
 func (in *inspection) checkConstraints(t *target, m model.Member) bool {
-	if in.art || t.owner.space == in.from.space {
+	if t.owner.space == in.from.space || in.art && in.use.Op != code.PutField && in.use.Op != code.PutStatic {
 		return true
 	}
 	twins := in.facts.twinsIn(m.Desc)
 	for _, name := range twins {
 		in.volatile = true
-		if ours, theirs := in.class(in.from.space, name), in.class(t.owner.space, name); differ(ours, theirs) {
-			f := in.report(Constraint, linkageError, ours, "")
+		switch ours, theirs := in.class(in.from.space, name), in.class(t.owner.space, name); {
+		case !differ(ours, theirs):
+		case !in.art:
+			in.constrain(in.report(Constraint, linkageError, ours, ""), m, in.from, t.owner)
+		case !theirs.isInterface() && in.makes(ours):
+			f := in.report(TwoIdentities, verifyError, ours, "")
 			in.constrain(f, m, in.from, t.owner)
+			in.rejectClass(f)
 		}
 	}
 	return len(twins) == 0
@@ -41,7 +48,7 @@ func (in *inspection) constrain(f *Fault, m model.Member, a, b *class) {
 // checkOverrides compares the descriptors of methods that override across loaders.
 func (in *inspection) checkOverrides() {
 	c := in.from
-	if in.facts.twins.Empty() || c.isInterface() {
+	if in.facts.twins.Empty() && (!in.art || len(in.spaces) == 1) || c.isInterface() {
 		return
 	}
 	for _, s := range c.supertypes() {
@@ -52,6 +59,10 @@ func (in *inspection) checkOverrides() {
 		}
 		for at, m := range s.Methods {
 			twins := in.facts.twinsIn(m.Desc)
+			if in.art && !s.onPlatform() {
+				// ART loads every type of the descriptor on both sides.
+				twins = code.ParseDescriptor(m.Desc.String()).Classes()
+			}
 			if len(twins) == 0 || !isVirtual(m) {
 				continue
 			}
@@ -61,12 +72,26 @@ func (in *inspection) checkOverrides() {
 			}
 			in.volatile = true
 			for _, name := range twins {
-				if ours := in.class(override.owner.space, name); differ(ours, in.class(s.space, name)) {
+				switch ours, theirs := in.class(override.owner.space, name), in.class(s.space, name); {
+				case differ(ours, theirs):
 					f := in.fault(c, Linked, Constraint, linkageError, ours, "")
 					in.constrain(f, m, override.owner, s)
 					in.faults = append(in.faults, f)
+				case in.art && ours.err != nil:
+					in.reportUnresolved(ours, m, override.owner, s)
+				case in.art && theirs.err != nil:
+					in.reportUnresolved(theirs, m, s, override.owner)
 				}
 			}
 		}
 	}
+}
+
+// reportUnresolved is for a type in the descriptor of an override, which one of its two sides cannot load.
+func (in *inspection) reportUnresolved(t *class, m model.Member, side, other *class) {
+	reason := fmt.Sprintf("%s and %s have different loaders, so ART loads the types of their common method, and %s cannot load %s",
+		side.title(), other.title(), in.describe(side), t.title())
+	f := in.fault(in.from, Linked, t.err.kind, linkageError, t.err.culprit, reason)
+	f.Member = bare(m)
+	in.faults = append(in.faults, f)
 }

@@ -17,13 +17,14 @@ type facts struct {
 	descriptors symbol.Table[[]model.Name]
 	subtypes    symbol.Table[[]model.Name]
 
-	ownNames   func() *symbol.Set
-	pools      func() []pooled
-	dependants func() map[model.Name][]model.Name
-	services   func() map[model.Name][]serviceFile
-	protected  func() []sharedPackage
-	named      func() [][]model.Name
-	calls      callIndex
+	calledThrough func() *symbol.Set
+	ownNames      func() *symbol.Set
+	pools         func() []pooled
+	dependants    func() map[model.Name][]model.Name
+	services      func() map[model.Name][]serviceFile
+	protected     func() []sharedPackage
+	named         func() [][]model.Name
+	calls         callIndex
 }
 
 // holder is a copy of a class on a loader's path.
@@ -42,6 +43,7 @@ func newFacts(k *Linker) *facts {
 	f := &facts{twins: k.findTwins()}
 	f.ownNames = sync.OnceValue(k.indexOwnNames)
 	f.pools = sync.OnceValue(k.indexPools)
+	f.calledThrough = sync.OnceValue(f.indexCalledThrough)
 	f.named = sync.OnceValue(f.indexNamed)
 	f.dependants = sync.OnceValue(k.indexDependants)
 	f.services = sync.OnceValue(k.indexServices)

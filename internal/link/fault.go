@@ -81,12 +81,16 @@ type Fault struct {
 	Suspects []model.Name
 	// Expected is the type that a value of Class is used as, if that is the fault.
 	Expected model.Name
+	// Gap is set where Android lacks the class API or a member of it. Since is the first level that has it, if one does.
+	Gap   Gap
+	API   model.Name
+	Since int
 	// Doubtful says that it depends on something that cannot be known.
 	Doubtful bool
 	// AtStartup says that the deployable cannot start.
 	AtStartup bool
 
-	// It is thrown at site if that and all of needs are reached.
+	// It is thrown at site if that and all of needs are reached; for a cast, one of them.
 	site  point
 	needs []point
 	// broken is the class whose supertype is at fault, where the verifier needs a class that does not load.
@@ -117,6 +121,15 @@ func (k *Linker) fault(from *class, at int32, kind Kind, throws string, culprit 
 	}
 	if at >= 0 {
 		f.Method = bare(from.Methods[at])
+	}
+	if kind == MissingClass {
+		f.API = culprit.name
+		f.Gap, f.Since = k.classGap(culprit.name)
+	}
+	if kind == Incompatible && culprit.onPlatform() {
+		// A hidden class may have had the name of a later API.
+		const sort = model.Public | model.Final | model.Interface
+		k.dateFault(f, culprit, func(later *class) bool { return later.name == culprit.name && (later.Access^culprit.Access)&sort != 0 })
 	}
 	f.suspect(culprit)
 	return f

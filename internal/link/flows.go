@@ -98,7 +98,7 @@ func (w *flows) takeOverCasts() {
 			continue
 		}
 		reflective := c.flow.Kind == code.CastResult && c.from.Code.Pool.Refs[c.flow.Via].Desc == 0
-		if reflective || w.changed.Has(c.flow.Type) || c.fault != nil && !w.spaces[c.fault.needs[0].space].spared {
+		if reflective || w.changed.Has(c.flow.Type) || c.fault != nil && slices.ContainsFunc(c.fault.needs, func(p point) bool { return !w.spaces[p.space].spared }) {
 			c.fault = w.check(c)
 		}
 		w.casts = append(w.casts, c)

@@ -6,56 +6,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-// device is an Android level that has every later API too, as apps test the level
-// before they use one. Only the classes that the app ships are as on that level.
-type device struct {
-	model.Platform
-	latest  model.Platform
-	shipped *symbol.Set
-}
-
-func (d *device) answering(class model.Name) model.Platform {
-	if d.shipped.Has(class) || d.latest.Locate(class) == model.NoTier {
-		return d.Platform
-	}
-	return d.latest
-}
-
-func (d *device) Locate(class model.Name) model.Tier  { return d.answering(class).Locate(class) }
-func (d *device) Class(class model.Name) *model.Class { return d.answering(class).Class(class) }
-
-// asDevice returns the graph that is surveyed in place of g.
-func asDevice(g *model.Graph) *model.Graph {
-	if g.Platform.Runtime() != model.ART {
-		return g
-	}
-	latest, err := platform.Android(platform.NewestAndroid)
-	if err != nil {
-		return g
-	}
-	d := &device{g.Platform, latest, &symbol.Set{}}
-	for _, l := range g.AllLoaders() {
-		for name := range l.Classes() {
-			if latest.Locate(name) == model.NoTier || !isStub(g.Copies(l, name)[0]) {
-				d.shipped.Add(name)
-			}
-		}
-	}
-	level := *g
-	level.Platform = d
-	return &level
-}
-
-// isStub reports whether a copy only holds the place of a newer API.
-func isStub(c model.Copy) bool {
-	class, err := c.Source.Content.Class(c.Index)
-	return err == nil && class.APIStub
-}
 
 // NewSurveys surveys each level of a deployable. Each equals the level's NewSurvey;
 // neighbours that do not differ get the same one.
@@ -96,17 +49,14 @@ func (s *Survey) mentioned() []model.Name {
 
 // onLevel derives the survey of the same loaders on another level. It is nil if the facts do not hold there.
 func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name) *Survey {
-	before, isDevice := s.linker.graph.Platform.(*device)
-	if !isDevice {
+	k := New(g)
+	if !k.art || k.rejectsUnresolvedResults() != s.linker.rejectsUnresolvedResults() {
 		return nil
 	}
-	level := *g
-	level.Platform = &device{g.Platform, before.latest, before.shipped}
-	k := New(&level)
 	if twins := k.findTwins(); !reflect.DeepEqual(twins, s.facts.twins) {
 		return nil
 	}
-	diff := platformDiff{a: before, b: level.Platform}
+	diff := platformDiff{a: s.linker.graph.Platform, b: g.Platform}
 	for _, name := range mentioned {
 		diff.differs(name)
 	}
@@ -115,6 +65,10 @@ func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name) *Survey {
 	}
 	for _, f := range s.Faults {
 		diff.differs(f.Class)
+		// The throwable for a final superclass depends on the level.
+		if f.site.at == Loaded && f.Kind == Incompatible {
+			diff.names = append(diff.names, f.From)
+		}
 	}
 	if len(diff.names) == 0 && slices.Equal(g.Roots, s.linker.graph.Roots) {
 		return s

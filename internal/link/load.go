@@ -59,7 +59,7 @@ func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 	case r.Loader != nil && r.Loader != s.loader:
 		return s.classes.Put(name, k.load(k.ids[r.Loader.Name], name, d))
 	}
-	c := &class{classKey: classKey{id, name}, found: r}
+	c := &class{classKey: classKey{id, name}, found: r, onART: k.art}
 	if d.depth > 0 && d.mark == c.classKey {
 		c.err = circular(c)
 		return c
@@ -82,7 +82,7 @@ func (k *Linker) platformClass(name model.Name) *class {
 		return c
 	}
 	tier := k.graph.Platform.Locate(name)
-	c := &class{Class: k.graph.Platform.Class(name), found: model.Resolution{Tier: tier}}
+	c := &class{Class: k.graph.Platform.Class(name), found: model.Resolution{Tier: tier}, onART: k.art}
 	c.classKey = classKey{-spaceID(max(tier, model.BootTier)), name}
 	if c.Class == nil {
 		c.err = &loadError{kind: MissingClass, throws: classNotFound, culprit: c}
@@ -181,7 +181,30 @@ func (k *Linker) inherit(c *class, d descent) *loadError {
 			return err
 		}
 	}
-	return k.checkFinalMethods(c)
+	if err := k.checkFinalMethods(c); err != nil || !k.art {
+		return err
+	}
+	return checkImplementations(c)
+}
+
+// checkImplementations is ART's: it refuses a class that answers an interface with a method that is not public.
+func checkImplementations(c *class) *loadError {
+	for _, i := range c.supertypes() {
+		if c.isInterface() || !i.isInterface() || c.super == nil || c.super.isA(i) {
+			continue
+		}
+		for at, m := range i.Methods {
+			if !isVirtual(m) {
+				continue
+			}
+			if run, _ := c.dispatch(member{i, int32(at)}); !run.method().Access.Has(model.Public|model.Abstract) && !c.vague {
+				err := unfit(c, run.owner, illegalAccess, "implements this method of "+i.title()+", and has not made it public")
+				err.member = m
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (k *Linker) inheritFrom(c *class, name model.Name, isSuperclass bool, d descent) *loadError {
@@ -216,11 +239,14 @@ func unfit(c, super *class, throws, fault string) *loadError {
 }
 
 func (k *Linker) checkSupertype(c, s *class) *loadError {
-	const firstWithSealedClasses = 17
+	const firstWithSealedClasses, firstToVerifyFinal = 17, 28
 	switch {
 	case s == nil || s.Opaque:
 		return nil
 	case s.Access.Has(model.Final):
+		if k.art && k.release < firstToVerifyFinal {
+			return unfit(c, s, incompatibleChange, "is final")
+		}
 		return unfit(c, s, k.finalViolation(verifyError), "is final")
 	case !k.art && k.release >= firstWithSealedClasses && len(s.Permitted) > 0 &&
 		(s.space != c.space || !slices.Contains(s.Permitted, c.name) || !c.Access.Has(model.Public) && !c.samePackage(s)):

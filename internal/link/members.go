@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -38,7 +39,7 @@ func (c *class) findMethod(s selector) member {
 	if at := c.method(s); at >= 0 {
 		return member{c, at}
 	}
-	if s.name == constructor {
+	if s.name == constructor && !c.onART {
 		return member{}
 	}
 	if slices.Contains(polymorphicOwners, c.name) {
@@ -82,4 +83,15 @@ func (c *class) interfaceMethod(s selector) (best member, defaults int) {
 		}
 	}
 	return best, defaults
+}
+
+func (c *class) isPublicMember(m model.Member) bool {
+	switch found := c.Find(m.Name, m.Desc); {
+	case found.owner == nil:
+		return false
+	case code.IsMethod(m.Desc):
+		return found.method().Access.Has(model.Public)
+	default:
+		return found.field().Access.Has(model.Public)
+	}
 }

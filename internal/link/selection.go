@@ -127,6 +127,12 @@ func (k *Linker) unselectable(receiver *class, resolved member, s selection) *Fa
 		f.Target, f.OnPlatform = s.owner.found.Source, false
 	}
 	f.suspect(receiver)
+	if m.owner.onPlatform() && s.throws == abstractMethod {
+		k.dateFault(f, m.owner, func(later *class) bool {
+			found := later.findMethod(selectorOf(f.Member))
+			return found.owner != nil && !found.method().Access.Has(model.Abstract)
+		})
+	}
 	f.site = point{} // it is thrown at a call
 	return f
 }

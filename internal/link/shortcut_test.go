@@ -105,7 +105,7 @@ func open(t *testing.T, options cldoctor.Options) *model.Deployable {
 }
 
 func follow(t *testing.T, levels ...*model.Graph) []*reach.Graph {
-	return reach.NewLevels(t.Context(), levels, link.NewSurveys(t.Context(), levels, 1))
+	return reach.NewLevels(t.Context(), levels, link.NewSurveys(t.Context(), levels, 1), 2)
 }
 
 func requireSame(t *testing.T, what string, got, want *reach.Graph) {
@@ -274,7 +274,7 @@ func TestTheDevicesOldCopyFailsInAnyRangeThatHasIt(t *testing.T) {
 	const descriptor = "([B)Ljava/lang/String;"
 	jar := cg.WriteJar(t, filepath.Join(t.TempDir(), "app.jar"),
 		cg.New("app.Main").Main(cg.CallStatic(hex, "encodeHexString", descriptor)), cg.New(hex).Method(cg.Public|cg.Static, "encodeHexString", descriptor))
-	for levels, want := range map[string]int{"": 1, "24": 1, "21-27": 1, "27-28": 1, "28-36": 0} {
+	for levels, want := range map[string]int{"": 1, "24": 1, "21-27": 1, "27-28": 1, "28-37": 0} {
 		report, err := cldoctor.Check(t.Context(), cldoctor.Options{Inputs: []string{jar}, ToDex: true, AndroidAPI: levels, Entries: []string{"app.Main"}})
 		if err != nil || report.Count(model.Error) != want {
 			t.Errorf("levels %q: %v, %+v", levels, err, report)

@@ -43,7 +43,7 @@ type batch struct {
 // NewSurvey links every class, on at most jobs goroutines. It is incomplete if ctx is done.
 func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 	const batchSize = 4096
-	k := New(asDevice(g))
+	k := New(g)
 	s := &Survey{linker: k, facts: newFacts(k)}
 	var batches []batch
 	for id, space := range k.spaces {

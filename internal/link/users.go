@@ -99,3 +99,16 @@ func (f *facts) virtualCallers(selectors []selector) map[selector]callers {
 	}
 	return wanted
 }
+
+// indexCalledThrough finds the classes through which some copy of some class calls a method.
+func (f *facts) indexCalledThrough() *symbol.Set {
+	var names symbol.Set
+	for _, p := range f.pools() {
+		for _, ref := range p.pool.Refs {
+			if ref.Desc != 0 && code.IsMethod(ref.Desc) {
+				names.Add(ref.Class)
+			}
+		}
+	}
+	return &names
+}

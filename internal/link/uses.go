@@ -3,6 +3,7 @@ package link
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
@@ -40,11 +41,16 @@ func (r *resolver) inspect(c *class, facts *facts) verdict {
 	in.checkAbstractMethods()
 	for at := range c.Methods {
 		in.at = int32(at)
+		before := len(in.faults)
 		for _, use := range c.Code.UsesOf(at) {
 			if use.Op != code.Name && !in.isSound(use) {
 				in.use = use
 				in.checkUse()
 			}
+		}
+		// To ART's verifier, the code behind an instruction that cannot link is dead.
+		if len(in.faults) == before && in.rejectsUnresolvedResults() {
+			in.checkResults()
 		}
 	}
 	in.faults = distinct(in.faults)
@@ -91,6 +97,10 @@ func (in *inspection) checkUse() {
 	if _, ok := in.loads(t.class); !ok {
 		return
 	}
+	if stub := stubAbove(t.class); stub != nil && (use.Op == code.New || use.Op == code.InvokeStatic || use.Op == code.GetStatic || use.Op == code.PutStatic) {
+		in.reportStub(t, stub)
+		return
+	}
 	in.checkProtectedReceiver(t)
 	if why := in.classAccess(in.from, t.class); why != "" {
 		in.report(accessKind(in.from, t.class), illegalAccess, t.class, fmt.Sprintf("the class in %s %s", t.class.where(), why))
@@ -111,6 +121,17 @@ func (in *inspection) checkUse() {
 	}
 }
 
+// reportStub is for a use that initialises an API stub, unless it finds no such member there first.
+func (in *inspection) reportStub(t *target, stub *class) {
+	throws := noClassDefFound
+	if t.owner == nil && in.use.Op.IsCall() {
+		throws = noSuchMethod
+	} else if t.owner == nil && in.use.Op.IsField() {
+		throws = noSuchField
+	}
+	in.report(MissingClass, throws, stub, "the app has only a stub of "+stub.title()).Class = t.class.name
+}
+
 // reportMember adds a fault of the current member. The place of its holder goes into the text of the fault.
 func (in *inspection) reportMember(t *target, holder *class, kind Kind, throws, fault string) *Fault {
 	ref := in.refs[in.use.Ref]
@@ -122,7 +143,7 @@ func (in *inspection) reportMember(t *target, holder *class, kind Kind, throws, 
 
 func (in *inspection) reportMissingMember(t *target, throws string) {
 	isConstructor := in.refs[in.use.Ref].Name == constructor
-	if t.class.Opaque || t.class.vague && !isConstructor {
+	if t.class.Opaque || t.class.vague && (!isConstructor || t.class.onART) {
 		return
 	}
 	lineage := []*class{t.class}
@@ -139,11 +160,12 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	}
 	for s := t.class.super; in.art && !isConstructor && s != nil; s = s.super {
 		// It may be inherited from a platform that is newer than the tables.
-		f.Doubtful = f.Doubtful || s.onPlatform() && s.name != objectClass
+		f.Doubtful = f.Doubtful || s.onPlatform() && !strings.HasPrefix(s.name.String(), "java/")
 		if s.onPlatform() && in.callsOverloadOf(s) {
 			f.Target, f.OnPlatform = nil, true
 		}
 	}
+	in.dateMember(f, t.class)
 }
 
 // likelyHolder picks, from the class that the use names and its supertypes, the
@@ -243,6 +265,9 @@ func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
 	}
 	if why := in.memberAccess(in.from, t.class, t.owner, m); why != "" {
 		f := in.reportMember(t, t.owner, accessKind(in.from, t.owner), in.accessError(in.from, t.owner, m), "the member in %s "+why)
+		if t.owner.onPlatform() && !m.Access.Has(model.Public) {
+			in.dateFault(f, t.class, func(later *class) bool { return later.isPublicMember(m) })
+		}
 		if in.from.NestHost != 0 {
 			f.Suspects = append(f.Suspects, in.from.NestHost)
 		}

@@ -87,14 +87,22 @@ func (in *inspection) checkAssignment() {
 			in.rejectClass(in.reportNoSubtype(actual, expected, verifyError, "extend"))
 		}
 	// No verifier checks interfaces, so compilers may name a supertype of the real class.
+	case in.art && use.Op == code.Assign && !in.isCalledThrough(expected):
 	case actual.supertypeNamed(expected.name) != nil || in.isExact(actual):
 		in.reportNoSubtype(actual, expected, incompatibleChange, "implement")
 	}
 }
 
+// isCalledThrough reports whether some code may make a call through an interface. ART checks nothing else.
+func (in *inspection) isCalledThrough(i *class) bool {
+	return i.onPlatform() || in.facts.calledThrough().Has(i.name)
+}
+
 // isExact reports whether a value of this static type is taken to be of just that class.
-func (in *inspection) isExact(c *class) bool {
-	return c.Access.Has(model.Final) || slices.ContainsFunc(in.from.Code.UsesOf(int(in.at)), func(use code.Use) bool {
+func (in *inspection) isExact(c *class) bool { return c.Access.Has(model.Final) || in.makes(c) }
+
+func (in *inspection) makes(c *class) bool {
+	return slices.ContainsFunc(in.from.Code.UsesOf(int(in.at)), func(use code.Use) bool {
 		return use.Op == code.New && in.refs[use.Ref].Class == c.name
 	})
 }
@@ -109,7 +117,38 @@ func (in *inspection) reportNoSubtype(actual, expected *class, throws, verb stri
 	f := in.report(Incompatible, throws, actual, fmt.Sprintf("the class in %s does not %s %s", actual.where(), verb, expected.title()))
 	f.Expected = expected.name
 	f.suspect(expected)
+	if expected.onPlatform() && expected.isInterface() {
+		in.dateFault(f, actual, func(later *class) bool { return later.supertypeNamed(expected.name) != nil })
+	}
 	return f
+}
+
+// rejectsUnresolvedResults is true of Android 11 to 12L, for an app that targets 11 or later.
+func (k *Linker) rejectsUnresolvedResults() bool {
+	const first, last = 30, 32
+	return k.art && k.release >= first && k.release <= last &&
+		slices.ContainsFunc(k.graph.APKs, func(apk *model.APK) bool { return apk.TargetSDK >= first })
+}
+
+// checkResults finds a value that is returned as another type, where one of the two does not load.
+func (in *inspection) checkResults() {
+	for _, use := range in.from.Code.UsesOf(int(in.at)) {
+		if use.Mode&code.Returned == 0 {
+			continue
+		}
+		ref := in.refs[use.Ref]
+		actual, declared := in.class(in.from.space, ref.Class), in.class(in.from.space, ref.Name)
+		broken := declared
+		if declared.err == nil {
+			broken = actual
+		}
+		if broken.err == nil || declared.err == nil && declared.isInterface() || in.graph.Optional.Match(broken.err.culprit.name) {
+			continue
+		}
+		f := in.report(broken.err.kind, verifyError, broken.err.culprit, "the verifier cannot compare the result with its declared type, so the whole class fails")
+		f.Suspects = append(f.Suspects, broken.name)
+		in.rejectClass(f)
+	}
 }
 
 // describe tells one copy of a class from another.

@@ -44,6 +44,8 @@ func (c *class) IsOwn() bool                           { return c.own() }
 func (c *class) IsProvided() bool                      { return c.provided() }
 func (c *class) IsInterface() bool                     { return c.isInterface() }
 func (c *class) IsConcrete() bool                      { return c.isConcrete() }
+func (c *class) ExtendsStub() bool                     { return stubAbove(c) != nil }
+func (c *class) IsShrunkWith(other *Class) bool        { return c.isShrunkWith(other) }
 func (c *class) IsVague() bool                         { return c.vague }
 func (c *class) IsUnrooted() bool                      { return c.unrooted }
 func (c *class) IsThrowable() bool                     { return c.supertypeNamed(throwableClass) != nil }

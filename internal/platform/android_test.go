@@ -21,23 +21,24 @@ func android(t *testing.T, level int) model.Platform {
 
 func TestLevelsThatHaveAClassOnBoot(t *testing.T) {
 	for class, want := range map[string][2]int{
-		"java.lang.Object":                       {21, 36},
-		"org.json.JSONObject":                    {21, 36},
-		"org.xmlpull.v1.XmlPullParser":           {21, 36},
-		"org.apache.http.params.HttpParams":      {21, 36},
-		"sun.misc.Unsafe":                        {21, 36},
-		"android.net.sip.SipManager":             {21, 36},
+		"java.lang.Object":                       {21, 37},
+		"org.json.JSONObject":                    {21, 37},
+		"org.xmlpull.v1.XmlPullParser":           {21, 37},
+		"org.apache.http.params.HttpParams":      {21, 37},
+		"sun.misc.Unsafe":                        {21, 37},
+		"android.net.sip.SipManager":             {21, 37},
 		"org.apache.commons.codec.binary.Hex":    {21, 27},
 		"org.apache.http.client.HttpClient":      {21, 27},
 		"org.kxml2.io.KXmlParser":                {21, 28},
 		"junit.framework.Assert":                 {21, 29},
-		"java.util.function.Consumer":            {24, 36},
-		"java.util.stream.Stream":                {24, 36},
-		"java.time.Duration":                     {26, 36},
-		"dalvik.system.InMemoryDexClassLoader":   {26, 36},
-		"dalvik.system.DelegateLastClassLoader":  {27, 36},
-		"java.lang.Record":                       {34, 36},
-		"java.util.SequencedCollection":          {35, 36},
+		"java.util.function.Consumer":            {24, 37},
+		"java.util.stream.Stream":                {24, 37},
+		"java.time.Duration":                     {26, 37},
+		"dalvik.system.InMemoryDexClassLoader":   {26, 37},
+		"dalvik.system.DelegateLastClassLoader":  {27, 37},
+		"java.lang.Record":                       {34, 37},
+		"android.hardware.serial.SerialManager":  {37, 37},
+		"java.util.SequencedCollection":          {35, 37},
 		"org.apache.commons.codec.binary.Base32": {},
 		"org.apache.commons.io.IOUtils":          {},
 		"javax.annotation.Nullable":              {},
@@ -69,7 +70,14 @@ func TestMembersOfAndroidClasses(t *testing.T) {
 		{22, "android.content.Context", "getColor(I)I", "absent"},
 		{23, "android.content.Context", "getColor(I)I", "instance"},
 		{30, "java.lang.String", "valueOf(I)Ljava/lang/String;", "static"},
-		{30, "java.lang.String", "noSuchMethod()V", "unknown"},
+		{30, "java.lang.String", "noSuchMethod()V", "absent"},
+		{32, "java.lang.String", "isBlank()Z", "absent"},
+		{33, "java.lang.String", "isBlank()Z", "instance"},
+		{34, "java.util.List", "removeLast()Ljava/lang/Object;", "absent"},
+		{35, "java.util.List", "removeLast()Ljava/lang/Object;", "instance"},
+		{28, "java.nio.ByteBuffer", "flip()Ljava/nio/ByteBuffer;", "absent"},
+		{29, "java.nio.ByteBuffer", "flip()Ljava/nio/ByteBuffer;", "instance"},
+		{37, "java.lang.Runtime", "version()Ljava/lang/Runtime$Version;", "absent"},
 		// Every search for a member ends here, so an opaque Object would silence them all.
 		{23, "java.lang.Object", "noSuchMethod()V", "absent"},
 		{36, "java.lang.Object", "noSuchMethod()V", "absent"},
@@ -96,7 +104,7 @@ func TestEveryAndroidClassHasItsSupertypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	all := table.Open(string(data))
-	for _, level := range []int{21, 24, 28, 36} {
+	for _, level := range []int{21, 24, 28, 37} {
 		device, names := android(t, level), all.Classes(all.Layer(platform.LayerName(level, model.BootTier)))
 		if len(names) < 9000 {
 			t.Errorf("API %d has only %d classes", level, len(names))

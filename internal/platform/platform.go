@@ -18,7 +18,7 @@ import (
 // The Android API levels that are built in.
 const (
 	OldestAndroid = 21
-	NewestAndroid = 36
+	NewestAndroid = 37
 )
 
 var (

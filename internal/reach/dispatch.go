@@ -15,6 +15,8 @@ type call struct {
 	node    *node
 	through *class
 	member  link.Member
+	// choice is the strength of one receiver among several.
+	choice strength
 	// isCommon says that through is a type of the platform, or a function.
 	isCommon bool
 	// cases lead to what each receiver runs.
@@ -52,7 +54,9 @@ func (c *call) strength() strength {
 	switch {
 	case c.isGeneric():
 		return rumoured
-	case c.isAmbiguous() || c.through.IsInterface():
+	case c.isAmbiguous():
+		return c.choice
+	case c.through.IsInterface():
 		return conditional
 	}
 	return always
@@ -66,7 +70,7 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 	if through.callTo == nil {
 		through.callTo = map[link.Member]*call{}
 	}
-	c = &call{through: through, member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
+	c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
 	c.node = g.newNode(func(o origin) {
 		if o.from.opened {
 			for _, e := range c.cases {
@@ -130,7 +134,7 @@ func (o origin) expectGenericCalls(receiver *class) {
 	o.eachType(receiver, func(t *class) {
 		for _, c := range t.calls {
 			if c.isGeneric() {
-				o.needing(c.node).atMost(conditional).enter(receiver.Dispatch(c.member))
+				o.needing(c.node).atMost(c.choice).enter(receiver.Dispatch(c.member))
 			}
 		}
 	})
@@ -170,8 +174,13 @@ func (g *Graph) dispatch(receiver instance, c *call, o origin) {
 	}
 	switch m, fault := g.survey.Select(receiver.class.Class, maker, c.through.Class, c.member); {
 	case fault != nil:
+		// Only where the method itself knows the object is R8 proven wrong.
+		if !o.from.isMethod() && receiver.class.IsShrunkWith(c.member.Owner()) {
+			g.connect(edge{from: o.from, to: g.failure(fault)}) // so that the search asks such methods
+			o = o.atMost(rumoured)
+		}
 		// Old implementations of the platform's interfaces abound, and which object gets the call is unknown.
-		if fault.OnPlatform && !fault.Own && o.from == c.node && !slices.ContainsFunc(c.node.callers, g.isOwn) {
+		if fault.OnPlatform && o.from == c.node && (g.survey.IsART() || !fault.Own && !slices.ContainsFunc(c.node.callers, g.isOwn)) {
 			o = o.atMost(rumoured)
 		}
 		note(g.failure(fault))

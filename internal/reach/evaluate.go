@@ -234,6 +234,7 @@ func (r *interpreter) record() {
 			e.strength, e.isOption = max(e.strength, conditional), e.to.failure != nil && r.body.IsOneOfManyCases(e.at)
 		}
 	}
+	r.doubtBranches()
 	// Only the handlers' states are needed from here on.
 	kept := make([][]value, len(r.states))
 	for _, h := range r.body.Handlers {

@@ -140,7 +140,7 @@ func (r *interpreter) giveBack(in *flow.Instruction) {
 
 func (r *interpreter) link(in *flow.Instruction) (value, bool) {
 	isTest := in.Use == code.Cast || in.Use == code.InstanceOf
-	if a, known := r.arg(in, 0).only(number); isTest && known && a.number == 0 {
+	if a, known := r.arg(in, 0).only(number); isTest && known && a.number == 0 && !r.survey.IsART() {
 		return zero, true // null passes without the class being loaded
 	}
 	// Nothing but null can be cast to a class that does not load, so that is what a working program casts.
@@ -271,7 +271,12 @@ func (r *interpreter) resolveHere(o origin, in *flow.Instruction, use code.Op, r
 	for _, n := range r.node.class.failures[r.node.at] {
 		switch f := n.failure; {
 		case !concerns(f, in, use, ref):
-		case f.Expected != 0 || f.Kind == link.Constraint || f.Doubtful || r.mayExist(f.Class):
+		case needsInstance(f, in):
+			o.atMost(rumoured).to(n)
+			thrown = r.thrownAs(f.Throws)
+		case r.survey.IsART() && f.Expected != 0 && f.Throws == "IncompatibleClassChangeError" && c.Loads() && !r.callsThrough(in, c.Find(ref.Name, ref.Desc), f.Expected):
+			o.atMost(rumoured).to(n)
+		case !r.endsRun(f):
 			o.to(n)
 		default:
 			o.to(n)
@@ -285,15 +290,6 @@ func (r *interpreter) resolveHere(o origin, in *flow.Instruction, use code.Op, r
 		return c, m, thrown
 	}
 	return c, c.Find(ref.Name, ref.Desc), thrown
-}
-
-// mayExist reports whether a device may have a class, or more of it, although the inputs and the tables do not.
-func (g *Graph) mayExist(name model.Name) bool {
-	if g.model.Optional.Match(name) {
-		return true
-	}
-	_, ofPlatform := g.model.Platform.Package(name.Package())
-	return g.survey.IsART() && (ofPlatform || g.model.Platform.Locate(name) != model.NoTier)
 }
 
 // concerns reports whether an instruction that uses a reference is one at which a fault is thrown.

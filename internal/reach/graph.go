@@ -34,7 +34,7 @@ type Graph struct {
 
 	root    *node
 	nodes   int32
-	size int
+	size    int
 	classes map[*link.Class]*class
 	queue   []*node
 	// The cheap graph grows by strength. phase is the weakest so far, and deferred has the edges that are weaker.
@@ -111,6 +111,8 @@ type strength uint8
 const (
 	always strength = iota
 	conditional
+	// unsure is behind a branch that may stand for a test of the Android level. To other faults it is conditional.
+	unsure
 	// guessed is a class that code names and hands on, or that a framework makes under some condition.
 	guessed
 	// rumoured is a class that only a resource names, or a call that nearly any object could receive.

@@ -4,21 +4,29 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sourcegraph/conc/pool"
+
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/link"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // NewLevels follows each level of a deployable. Neighbours that do not differ get the same Graph.
-func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Survey) []*Graph {
+func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Survey, jobs int) []*Graph {
 	graphs, library := make([]*Graph, len(levels)), new(library)
-	for i, survey := range slices.Backward(surveys) {
-		if i+1 < len(surveys) && survey == surveys[i+1] && !graphs[i+1].asksLevel {
-			graphs[i] = graphs[i+1]
-		} else {
-			graphs[i] = follow(ctx, survey, levels[i].Platform.Level(), library)
-		}
+	follows := pool.New().WithMaxGoroutines(max(jobs, 1))
+	for _, survey := range slices.Compact(slices.Clone(surveys)) {
+		follows.Go(func() {
+			var previous *Graph
+			for i := slices.Index(surveys, survey); i < len(surveys) && surveys[i] == survey; i++ {
+				if previous == nil || previous.asksLevel {
+					previous = follow(ctx, survey, levels[i].Platform.Level(), library)
+				}
+				graphs[i] = previous
+			}
+		})
 	}
+	follows.Wait()
 	return graphs
 }
 
@@ -103,6 +111,9 @@ func (g *Graph) settleFaults() {
 		settle(g.found[i])
 	}
 	found := slices.DeleteFunc(slices.Clone(g.found), func(f *link.Fault) bool {
+		if o := g.outcomes[f.Identity]; f.Kind == link.Unimplemented && f.Source != nil && f.Source.Shrunk && (o.Rumoured || !o.IsThrown()) {
+			return true // R8 has seen that the object never gets the call
+		}
 		// A lookup that comes to nothing is a probe.
 		return f.ByReflection() && !g.outcomes[f.Identity].IsThrown() || f.Kind == link.Unimplemented && !isReached(f)
 	})
@@ -117,6 +128,8 @@ type Outcome struct {
 	Reachable, Caught bool
 	// Rumoured says that it is possible on weak grounds, such as a name in a resource, or a guess and then one option of many.
 	Rumoured bool
+	// MayBeGuarded says that it is possible because a branch may stand for a test of the Android level.
+	MayBeGuarded bool
 	// Decider is the method in which the deciding branch, guess or handler lies, if there is one.
 	Decider link.Member
 	// Chain has the methods from a root to the fault.
@@ -177,7 +190,7 @@ func (g *Graph) guardedWithin(method, failure *node) (Outcome, bool) {
 	return o, edges != nil
 }
 
-var certainties = [strengths]model.Certainty{model.Always, model.Conditional, model.Possible, model.Possible}
+var certainties = [strengths]model.Certainty{model.Always, model.Conditional, model.Conditional, model.Possible, model.Possible}
 
 // trace finds the strongest chain by which a throwable gets from a node back to a root.
 func (g *Graph) trace(n *node, t throwable) Outcome {
@@ -185,14 +198,12 @@ func (g *Graph) trace(n *node, t throwable) Outcome {
 	if !met {
 		return Outcome{Certainty: model.Unreached}
 	}
+	if n.failure != nil && n.failure.Gap != link.NoGap {
+		return g.traceGap(n, t)
+	}
 	for bound := least; bound < strengths; bound++ {
-		if g.escapes(n, t, bound) {
-			path := n.path(t, bound)
-			o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured || bound == guessed && path[0].isOption, Chain: chain(path)}
-			if at := slices.IndexFunc(path, func(e *edge) bool { return e.strength == bound && bound > always }); at >= 0 {
-				o.Decider = decider(path[at:])
-			}
-			return o
+		if bound != conditional && g.escapes(n, t, bound) {
+			return n.outcome(t, bound)
 		}
 	}
 	if !g.escapes(n, reached, rumoured) {
@@ -207,6 +218,18 @@ func (g *Graph) trace(n *node, t throwable) Outcome {
 	return o
 }
 
+// outcome describes a chain that is known to let a throwable through.
+func (n *node) outcome(t throwable, bound strength) Outcome {
+	path, weakest := n.path(t, bound), always
+	o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured || bound == guessed && path[0].isOption, Chain: chain(path)}
+	for at, e := range path {
+		if e.strength > weakest {
+			weakest, o.Decider = e.strength, decider(path[at:])
+		}
+	}
+	return o
+}
+
 // needsOf returns how sure it is that the other places which a failure needs are reached.
 func (g *Graph) needsOf(n *node) (least strength, met bool) {
 	if n.failure == nil {
@@ -215,13 +238,19 @@ func (g *Graph) needsOf(n *node) (least strength, met bool) {
 	if n.failure.Doubtful {
 		least = rumoured
 	}
+	var needed []*node
 	for site, at := range g.survey.Needs(n.failure) {
-		needed := g.stage(g.class(site), loaded)
 		if at >= 0 {
-			needed = g.method(site.MemberAt(int(at)))
+			needed = append(needed, g.method(site.MemberAt(int(at))))
+		} else {
+			needed = append(needed, g.stage(g.class(site), loaded))
 		}
-		for least < strengths && (!needed.queued || !g.escapes(needed, reached, least)) {
-			least++
+	}
+	isMet := func(n *node) bool { return n.queued && g.escapes(n, reached, least) }
+	for ; least < strengths; least++ {
+		// Any one object makes a cast fail.
+		if n.failure.Kind == link.TwoIdentities && slices.ContainsFunc(needed, isMet) || !slices.ContainsFunc(needed, func(n *node) bool { return !isMet(n) }) {
+			break
 		}
 	}
 	return least, least < strengths

@@ -34,6 +34,9 @@ func (r *interpreter) platformField(c *class, f model.Member) value {
 	if c.Named() == buildVersion && f.Name == sdkInt {
 		return integer(r.level())
 	}
+	if c.Named() == buildVersion && f.Name.String() == "CODENAME" {
+		return r.text(symbol.Of("REL")) // a release, not a preview
+	}
 	return unknown
 }
 
@@ -217,7 +220,7 @@ func (o origin) callBack(c *class) {
 			continue
 		}
 		if s.Opaque && s.Named() != objectClass {
-			o.enterAll(c, func(m model.Member) bool { return link.IsVirtual(m) && m.Access.Has(model.Public|model.Protected) })
+			o.atMost(o.choice()).enterAll(c, func(m model.Member) bool { return link.IsVirtual(m) && m.Access.Has(model.Public|model.Protected) })
 			break
 		}
 		back := o
@@ -228,7 +231,7 @@ func (o origin) callBack(c *class) {
 		for at, m := range s.Methods {
 			if link.IsVirtual(m) && !m.Access.Has(model.Final) {
 				if run := c.Dispatch(s.MemberAt(at)); c.IsProvided() || !run.Owner().IsProvided() {
-					back.enter(run)
+					back.atMost(o.likelihoodOf(m)).enter(run)
 				}
 			}
 		}

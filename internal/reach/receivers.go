@@ -17,7 +17,7 @@ func (g *Graph) site(c *call, receiver value) *node {
 		t := tracer{Graph: g, seen: map[atom]bool{}, budget: mostTraced}
 		t.trace(receiver)
 		if len(t.objects) != 1 || t.lost {
-			o = o.atMost(conditional)
+			o = o.atMost(c.choice)
 		}
 		for _, a := range t.objects {
 			if a.kind == lambda && a.closure.runsBody(c.member.Method()) {

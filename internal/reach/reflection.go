@@ -216,7 +216,7 @@ func (r *interpreter) probe(c *class, found, exactly bool, exception model.Name)
 	switch {
 	case found && exactly:
 		r.noteProbe(exception)
-	case found || c.IsVague() || c.OnPlatform() && exception == noSuchField || r.mayExist(c.Named()):
+	case found || c.IsVague() || c.OnPlatform() && exception == noSuchField || r.mayHaveMore(c):
 		r.mayThrow(false)
 	default:
 		r.raise(value{{kind: object, class: r.platformClass(exception)}}, true)

@@ -37,7 +37,9 @@ func (o origin) enterRoot(root model.Root) {
 	case root.Kind == model.OptionalRoot:
 		o = o.atMost(guessed)
 	case root.Kind == model.ComponentRoot && o.survey.IsART():
-		o = o.atMost(conditional) // a manifest lists components that may never start
+		if o = o.atMost(o.startOf(c)); o.strength == strengths {
+			return
+		}
 	}
 	if !c.Loads() && c.BrokenBy() == nil {
 		o.to(o.failure(o.survey.MissingRoot(root)))
@@ -54,7 +56,11 @@ func (o origin) enterRoot(root model.Root) {
 		o.to(o.stage(c, instantiated))
 		o.enter(c.Declared(constructor, noArguments))
 	}
-	o.atMost(conditional).enterAll(c, notPrivate)
+	if root.Kind == model.ComponentRoot && o.survey.IsART() && isOfFramework(c) {
+		o.enterComponent(c)
+		return
+	}
+	o.atMost(conditional).enterAll(c, func(m model.Member) bool { return notPrivate(m) && !o.survey.IsLaterCallback(c.Class, m) })
 }
 
 // enterOwnCode starts with the methods that own code does not call, so that a

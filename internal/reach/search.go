@@ -62,7 +62,7 @@ func (g *Graph) open(n *node) {
 		n.leads(o)
 	case e == nil:
 		// Running out of budget keeps what the summary says.
-		g.scanMethod(o.atMost(conditional))
+		g.scanMethod(o.atMost(g.choice()))
 	default:
 		for _, edge := range e {
 			g.install(edge)

@@ -67,7 +67,7 @@ func TestPlatformJSONAlwaysWins(t *testing.T) {
 	json := w.dex(classesOf(t, library, "org.json.")...)
 	w.zip("app.apk", apk(t, manifest{}, put("Ljava/util/Collection;"), json))
 	w.check("app.apk", want{
-		rule: "shadowed-core-class", severity: model.Error, levels: "21-36", failure: "NoSuchMethodError org.json.JSONObject.put",
+		rule: "shadowed-core-class", severity: model.Error, levels: "21-37", failure: "NoSuchMethodError org.json.JSONObject.put",
 		says: []string{"org.json:json", "relocate", "no other version"}, omits: []string{"minSdk"},
 	})
 	w.zip("harmless.apk", apk(t, manifest{}, put("Ljava/lang/Object;"), json))
@@ -90,5 +90,5 @@ func TestShrunkCopyOfTheHostWins(t *testing.T) {
 func TestXMLPullBelongsToThePlatform(t *testing.T) {
 	w := liveWorkspace(t)
 	w.zip("app.apk", apk(t, manifest{}, w.dex(append(classesOf(t, "xpp3:xpp3:1.1.4c", "org.xmlpull."), activity("com.acme.Main"))...)))
-	w.check("app.apk", want{rule: "shadowed-core-class", severity: model.Warning, levels: "21-36", says: []string{"org.xmlpull.v1", "xpp3:xpp3", "exclude"}})
+	w.check("app.apk", want{rule: "shadowed-core-class", severity: model.Warning, levels: "21-37", says: []string{"org.xmlpull.v1", "xpp3:xpp3", "exclude"}})
 }

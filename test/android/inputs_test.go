@@ -45,7 +45,7 @@ func TestMultidexAsDexdumpReadsIt(t *testing.T) {
 
 	old := w.dex(utility("lib.Util"))
 	w.zip("stale.apk", apk(t, manifest{}, main, old, util))
-	w.check("stale.apk", want{rule: "duplicate-class", severity: model.Error, levels: "21-36", failure: "NoSuchMethodError lib.Util.run", says: []string{"exclude"}, omits: []string{"put "}})
+	w.check("stale.apk", want{rule: "duplicate-class", severity: model.Error, levels: "21-37", failure: "NoSuchMethodError lib.Util.run", says: []string{"exclude"}, omits: []string{"put "}})
 
 	w.write("main.dex", string(main))
 	w.write("util.dex", string(util))
@@ -70,14 +70,14 @@ func TestSplits(t *testing.T) {
 	if report := w.check("pay.apk maps.apk base.apk"); len(report.Deployables) != 1 {
 		t.Errorf("got %d deployables", len(report.Deployables))
 	}
-	w.check("base.apk maps.apk", want{rule: "missing-class", severity: model.Error, levels: "21-36", classes: []string{"lib.Pay"}})
-	w.check("isolated.apk maps.apk pay.apk", want{rule: "missing-class", severity: model.Error, levels: "26-36", says: []string{"pay.apk", "<uses-split"}})
+	w.check("base.apk maps.apk", want{rule: "missing-class", severity: model.Error, levels: "21-37", classes: []string{"lib.Pay"}})
+	w.check("isolated.apk maps.apk pay.apk", want{rule: "missing-class", severity: model.Error, levels: "26-37", says: []string{"pay.apk", "<uses-split"}})
 	w.check("isolated.apk maps-on-pay.apk pay.apk")
 	w.requireNote(w.check("maps.apk"), "base APK is not among the inputs")
 
 	// The base's manifest names a component of a split that its loader cannot see.
 	w.zip("claims.apk", apk(t, manifest{attributes: `android:isolatedSplits="true"`, body: mainActivity + `<service android:name="lib.Pay"/>`}, main))
-	w.check("claims.apk pay.apk", want{rule: "missing-class", severity: model.Error, levels: "26-36", classes: []string{"lib.Pay"}, says: []string{"pay.apk"}})
+	w.check("claims.apk pay.apk", want{rule: "missing-class", severity: model.Error, levels: "26-37", classes: []string{"lib.Pay"}, says: []string{"pay.apk"}})
 
 	// A device orders splits by their names, not by those of their files.
 	w.zip("z.apk", apk(t, manifest{attributes: feature("a"), body: noComponents}, pay))
@@ -95,7 +95,7 @@ func TestBundlesAndSets(t *testing.T) {
 	main := w.dex(activity("com.acme.Main"), utility("a.a"))
 	maps := w.dex(activity("com.acme.maps.Screen", call("a.a", "b")))
 	screen := manifest{attributes: `split="maps"`, body: `<activity android:name="com.acme.maps.Screen"/>`}
-	broken := want{rule: "linkage-error", severity: model.Error, levels: "21-36", failure: "NoSuchMethodError a.a.b()V"}
+	broken := want{rule: "linkage-error", severity: model.Error, levels: "21-37", failure: "NoSuchMethodError a.a.b()V"}
 
 	modules := slices.Concat(module(t, "base", manifest{}, main), module(t, "maps", screen, maps), files(cg.Text("BundleConfig.pb", "")))
 	w.zip("app.aab", modules)
@@ -193,7 +193,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"good.apk --mapping rules.pro":                 {"rules.pro", "line 1"},
 		"good.apk --mapping gone.txt":                  {"gone.txt"},
 		"good.apk other.apk --mapping m.txt":           {"say which input"},
-		"good.apk --android-api 99":                    {"--android-api", "21 to 36"},
+		"good.apk --android-api 99":                    {"--android-api", "21 to 37"},
 		"good.apk --entry com.acme.Mian":               {"com.acme.Mian"},
 		"--loader-context PCL[good.apk":                {"--loader-context", `"]"`},
 		"--loader-context DLC[gone.apk];PCL[good.apk]": {"gone.apk"},

@@ -19,7 +19,7 @@ func TestLibrariesThatLeftTheBootClassPath(t *testing.T) {
 	w := newWorkspace(t)
 	http := w.dex(activity("com.acme.Main", cg.Construct("org.apache.http.impl.client.DefaultHttpClient")))
 	w.zip("http.apk", apk(t, manifest{}, http))
-	w.check("http.apk", want{rule: "missing-class", severity: model.Error, levels: "28-36", says: []string{`<uses-library android:name="org.apache.http.legacy"`}})
+	w.check("http.apk", want{rule: "missing-class", severity: model.Error, levels: "28-37", says: []string{`<uses-library android:name="org.apache.http.legacy"`}})
 	w.check("http.apk --android-api 21-27")
 	w.zip("declared.apk", apk(t, manifest{body: mainActivity + usesLibrary("org.apache.http.legacy")}, http))
 	w.check("declared.apk")
@@ -28,7 +28,7 @@ func TestLibrariesThatLeftTheBootClassPath(t *testing.T) {
 
 	junit := w.dex(activity("com.acme.Main", call("junit.framework.Assert", "fail")))
 	w.zip("junit.apk", apk(t, manifest{target: 30}, junit))
-	w.check("junit.apk", want{rule: "missing-class", severity: model.Error, levels: "30-36", says: []string{"android.test.base"}})
+	w.check("junit.apk", want{rule: "missing-class", severity: model.Error, levels: "30-37", says: []string{"android.test.base"}})
 	w.zip("junit-implicit.apk", apk(t, manifest{target: 29}, junit))
 	w.check("junit-implicit.apk")
 	w.zip("runner.apk", apk(t, manifest{body: mainActivity + usesLibrary("android.test.runner")}, junit))
@@ -44,7 +44,7 @@ func TestDeviceLibraryHidesTheAppsCopy(t *testing.T) {
 	w.zip("legacy.apk", apk(t, manifest{target: 27}, code))
 	w.check("legacy.apk",
 		want{rule: "shadowed-core-class", severity: model.Error, levels: "21-27", says: []string{"relocate"}, omits: []string{"minSdk"}},
-		want{rule: "shadowed-core-class", severity: model.Error, levels: "28-36", says: []string{"org.apache.http.legacy", "targetSdk"}},
+		want{rule: "shadowed-core-class", severity: model.Error, levels: "28-37", says: []string{"org.apache.http.legacy", "targetSdk"}},
 	)
 }
 
@@ -94,7 +94,7 @@ func TestWhatMustStayQuiet(t *testing.T) {
 	second, stubs := w.dex(resources), droid.Smali(t, 21, string(stub))
 	libraries := usesLibrary("com.google.android.maps") + usesLibrary("com.android.future.usb.accessory")
 	w.zip("app.apk", apk(t, manifest{body: mainActivity + libraries}, code, second, stubs))
-	w.check("app.apk")
+	w.check("app.apk --disable missing-api") // nothing guards the later APIs
 
 	// Without the <uses-library> entries, and with a real class in place of the stub, it is not quiet.
 	w.zip("loud.apk", apk(t, manifest{}, code, w.dex(utility("android.window.BackEvent", "run"))))
@@ -140,7 +140,7 @@ func TestComponentsAreRoots(t *testing.T) {
 	check(manifest{body: mainActivity + `<activity-alias android:name=".Alias" android:targetActivity=".Main"/>`}, "", unreached)
 	check(manifest{body: `<activity android:name=".Other"/>`}, "", want{rule: "linkage-error", severity: model.Error, says: []string{"compiled against"}, omits: []string{"-keep"}})
 	check(manifest{appAttributes: `android:name=".App"`}, "", unreached,
-		want{rule: "missing-class", severity: model.Error, levels: "21-36", classes: []string{"com.acme.App"}, says: []string{"AndroidManifest.xml", "-keep class com.acme.App"}})
+		want{rule: "missing-class", severity: model.Error, levels: "21-37", classes: []string{"com.acme.App"}, says: []string{"AndroidManifest.xml", "-keep class com.acme.App"}})
 	w.write("mapping.txt", "com.acme.Settings -> a.b:\n")
 	check(manifest{body: mainActivity + `<activity android:name=".Settings"/>`}, "--mapping mapping.txt", unreached,
 		want{rule: "missing-class", severity: model.Error, classes: []string{"com.acme.Settings"}, says: []string{"renamed it to a.b"}})

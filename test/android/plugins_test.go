@@ -29,7 +29,7 @@ func TestKindsOfPluginLoader(t *testing.T) {
 	w.check("--loader-context PCL[plugin.dex];PCL[host.apk]", replaced)
 	w.check("--loader-context IMC[plugin.dex];PCL[host.apk]", replaced, tooNew("21-25"))
 	w.check("--loader-context DLC[plugin.dex];PCL[host.apk]", overrides, tooNew("21-26"))
-	w.check("--loader-context DLC[plugin.dex];PCL[host.apk] --android-api 27-36", overrides)
+	w.check("--loader-context DLC[plugin.dex];PCL[host.apk] --android-api 27-37", overrides)
 	// A shared library comes before the loader's own code, unless it is marked to come after.
 	w.check("--loader-context PCL[plugin.dex]{PCL[host.apk]}", replaced)
 	if got := w.source("--loader-context PCL[plugin.dex]{~PCL[host.apk]}", "plugin", "lib.Util"); got != "plugin.dex" {

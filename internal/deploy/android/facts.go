@@ -10,7 +10,7 @@ func (p *part) describeAPKs() (all []*model.APK) {
 	for _, k := range p.apks {
 		k.Split, k.IsPatch = k.split(), p.inPatch(k)
 		if k.manifest != nil {
-			k.Package, k.IsTest = k.manifest.pkg, k.manifest.instruments != ""
+			k.Package, k.IsTest, k.TargetSDK = k.manifest.pkg, k.manifest.instruments != "", k.manifest.targetSDK
 		}
 		for _, base := range p.apks {
 			if k.input == base.input || p.buildsOn(k, base) {

@@ -8,6 +8,8 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
+var constructor, initialiser = symbol.Of("<init>"), symbol.Of("<clinit>")
+
 // Parser reads classes of one File. It is for one goroutine. Its classes share a
 // code.Pool, so publish them only when it is done.
 type Parser struct {
@@ -116,21 +118,25 @@ func (p *Parser) readMembers(c *model.Class, def []byte) {
 		ref := p.field(m.index)
 		c.Fields = append(c.Fields, model.Member{Name: ref.Name, Desc: ref.Desc, Access: model.Access(m.access)})
 	})
+	onlyThrows, hasInitialiser := true, false
 	data.each(data.methods, true, func(m member) {
 		ref := p.methodOf(m.index)
 		method := model.Member{Name: ref.Name, Desc: ref.Desc, Access: model.Access(m.access)}
 		c.Methods = append(c.Methods, method)
 		if m.code != 0 && p.readBody(&p.method.body, m.code) {
 			p.method.run(c.Name, method)
-			if cap(c.Methods) == 1 && len(c.Fields) == 0 && method.Name.String() == "<clinit>" {
-				c.APIStub = p.onlyThrowsNoClassDef(&p.method.body)
+			if method.Name != constructor {
+				onlyThrows = onlyThrows && p.onlyThrowsNoClassDef(&p.method.body)
+				hasInitialiser = hasInitialiser || method.Name == initialiser
 			}
 		}
 		p.builder.EndMethod()
 	})
+	// The stubs of R8 3 have members too: constructors, and methods that are native or throw the same.
+	c.APIStub = onlyThrows && hasInitialiser
 }
 
-// onlyThrowsNoClassDef recognises the initialiser of R8's API stubs.
+// onlyThrowsNoClassDef recognises the code of R8's API stubs.
 func (p *Parser) onlyThrowsNoClassDef(b *body) bool {
 	created := false
 	for pc := 0; pc < b.units(); pc += b.at(pc).size() {

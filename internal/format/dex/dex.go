@@ -36,7 +36,7 @@ type File struct {
 	// Classes names the class definitions, in the file's order.
 	Classes []symbol.Name
 	// Rejected says why ART refuses this file although it can be read; empty if
-	// it does not. The version is not considered.
+	// it does not. A version that some level accepts is no reason.
 	Rejected string
 
 	data []byte // the whole container, from which all offsets count
@@ -167,6 +167,9 @@ func (f *File) readClassNames(allowance *int) error {
 		}
 		positions[index] = i
 	}
+	if f.Version < firstOrderedVersion && FirstLevel(f.Version) == 0 {
+		f.Rejected = fmt.Sprintf("no Android level opens dex version %03d", f.Version)
+	}
 	if f.Rejected == "" && f.Version >= firstOrderedVersion {
 		f.Rejected = r.misorderedClass(positions)
 	}
@@ -185,4 +188,15 @@ func (r *reader) misorderedClass(positions map[uint32]uint32) string {
 		}
 	}
 	return ""
+}
+
+// IsShrunk reports whether R8 wrote the file. It leaves a marker among the last strings.
+func (f *File) IsShrunk() bool {
+	r := reader{File: f, budget: budgetFor(f.data)}
+	for i := f.strings.count; i > 0 && r.err == nil; i-- {
+		if text := r.text(i - 1); bytes.HasPrefix(text, []byte("~~R8{")) || bytes.Compare(text, []byte("~~")) < 0 {
+			return bytes.HasPrefix(text, []byte("~~R8{"))
+		}
+	}
+	return false
 }

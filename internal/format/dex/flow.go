@@ -44,6 +44,9 @@ type interpreter struct {
 	pc      int
 	around  []handler // of the try block that the current instruction is in
 	targets []int
+	// entered says that those have had the registers, of which the unmerged were set since.
+	entered  bool
+	unmerged []uint32
 }
 
 func (m *interpreter) run(class symbol.Name, method model.Member) {
@@ -129,6 +132,9 @@ func (m *interpreter) pass(class symbol.Name, method model.Member, signature *co
 				inTry = now
 				m.enterTry(now)
 			}
+			if len(m.around) > 0 && in.canThrow() {
+				m.mayThrow()
+			}
 			m.execute(in)
 			live = in.continues()
 		}
@@ -170,16 +176,26 @@ func (m *interpreter) arrive(join int, fallsIn bool) bool {
 }
 
 func (m *interpreter) enterTry(index int) {
-	m.around = nil
-	if index < 0 {
-		return
-	}
-	if !m.forgetful {
+	if m.around, m.entered = nil, false; index >= 0 && !m.forgetful {
 		m.around = m.handlersOf(m.tries[index])
 	}
+}
+
+// mayThrow gives the handlers the registers as they are before an instruction.
+func (m *interpreter) mayThrow() {
 	for _, h := range m.around {
-		m.jump(h.at)
+		if !m.entered {
+			m.jump(h.at)
+			continue
+		}
+		state := m.joins[int(m.joinAt[h.at]-1)*m.registers:]
+		for _, register := range m.unmerged {
+			if merge(&state[register], m.current[register]) && h.at <= m.pc {
+				m.changed = true
+			}
+		}
 	}
+	m.entered, m.unmerged = true, m.unmerged[:0]
 }
 
 func (m *interpreter) jump(target int) {
@@ -236,10 +252,7 @@ func (m *interpreter) set(register uint32, v code.Value) {
 	if uint64(register) >= uint64(len(m.current)) {
 		return
 	}
-	m.current[register] = v
-	for _, h := range m.around {
-		if merge(&m.joins[int(m.joinAt[h.at]-1)*m.registers+int(register)], v) && h.at <= m.pc {
-			m.changed = true
-		}
+	if m.current[register] = v; len(m.around) > 0 {
+		m.unmerged = append(m.unmerged, register)
 	}
 }

@@ -143,6 +143,18 @@ func (in instruction) isInvoke() bool {
 // continues reports whether the next instruction can follow this one.
 func (in instruction) continues() bool { return !in.isReturn() && !in.isGoto() && in.op() != opThrow }
 
+// canThrow reports whether the instruction leads to the handlers around it.
+func (in instruction) canThrow() bool {
+	const opArrayGet, divInt, divLong, twoAddress, divLiteral16, divLiteral8 = 0x44, 0x93, 0x9E, 0x20, 0xD3, 0xDB
+	op := in.op()
+	for _, division := range [...]byte{divInt, divLong, divInt + twoAddress, divLong + twoAddress, divLiteral16, divLiteral8} {
+		if op == division || op == division+1 { // the remainder
+			return true
+		}
+	}
+	return op >= opConstString && op <= opThrow || op >= opArrayGet && op <= opInvokeRangeLast || op >= opPolymorphic
+}
+
 // argument returns the register of an invoke's nth argument word.
 func (in instruction) argument(n uint32) (register uint32, ok bool) {
 	switch {

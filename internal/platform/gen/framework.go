@@ -17,6 +17,7 @@ var frameworkVersions = []string{
 	"7.1.0_r7-robolectric-r1", "8.0.0_r4-robolectric-r1", "8.1.0-robolectric-4611349", "9-robolectric-4913185-2",
 	"10-robolectric-5803371", "11-robolectric-6757853", "12-robolectric-7732740", "12.1-robolectric-8229987",
 	"13-robolectric-9030017", "14-robolectric-10818077", "15-robolectric-13954326", "16-robolectric-13921718",
+	"17-robolectric-16653203",
 }
 
 // onBoot names the part of android-all that an app's process has. The rest is

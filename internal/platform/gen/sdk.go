@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/platform"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -27,10 +27,12 @@ type sdk struct {
 	signatures map[int]classSet
 	histories  map[model.Name]*history
 	jdks       []model.Platform
+	// present remembers what names gives.
+	present map[int]*symbol.Set
 }
 
 func readSDK() (*sdk, error) {
-	s := &sdk{signatures: map[int]classSet{}}
+	s := &sdk{signatures: map[int]classSet{}, present: map[int]*symbol.Set{}}
 	for _, level := range signatureLevels {
 		paths, err := fetch.Maven(fmt.Sprintf("com.toasttab.android:gummy-bears-api-%d:0.12.0:signature", level))
 		if err == nil {
@@ -84,7 +86,7 @@ func (s *sdk) names(level int) []model.Name {
 	}
 	for name, h := range s.histories {
 		// The typings give no level for what is newer than all that they date.
-		confirmed := below[name] != nil || above[name] != nil || h.since > newestSignature
+		confirmed := below[name] != nil || above[name] != nil || h.since > newestSignature || level == platform.NewestAndroid
 		if confirmed && h.since <= level && (h.removed == 0 || level < h.removed) {
 			names = append(names, name)
 		}
@@ -104,59 +106,12 @@ func (s *sdk) since(name model.Name) int {
 	return first
 }
 
-// class describes a class that comes from OpenJDK; nil for any other. The
-// signatures have no access flags, so those are the JDK's.
-func (s *sdk) class(name model.Name, level int) *model.Class {
-	var counterparts []*model.Class
-	for _, jdk := range s.jdks {
-		if c := jdk.Class(name); c != nil {
-			counterparts = append(counterparts, c)
+func (s *sdk) has(name model.Name, level int) bool {
+	if s.present[level] == nil {
+		s.present[level] = new(symbol.Set)
+		for _, name := range s.names(level) {
+			s.present[level].Add(name)
 		}
 	}
-	if counterparts == nil {
-		return nil
-	}
-	below, above := s.around(level)
-	signature := cmp.Or(below[name], above[name])
-	if signature == nil {
-		return &model.Class{Name: name, Access: counterparts[0].Access, Opaque: true}
-	}
-	c := &model.Class{Name: name, Super: signature.Super, Interfaces: signature.Interfaces, Access: counterparts[0].Access}
-	if below[name] == nil {
-		c.Opaque = true
-		return c
-	}
-	c.Fields = withFlags(signature.Fields, counterparts, func(c *model.Class) []model.Member { return c.Fields })
-	c.Methods = withFlags(signature.Methods, counterparts, func(c *model.Class) []model.Member { return c.Methods })
-	c.Opaque = memberCount(c) < memberCount(signature) || s.mayHaveGrown(name, below, above)
-	return c
-}
-
-// mayHaveGrown reports whether a class could have gained members since the signature below.
-func (s *sdk) mayHaveGrown(name model.Name, below, above classSet) bool {
-	if above != nil {
-		return above[name] == nil || memberCount(above[name]) != memberCount(below[name])
-	}
-	h := s.histories[name]
-	return h == nil || h.grown > newestSignature
-}
-
-func memberCount(c *model.Class) int { return len(c.Fields) + len(c.Methods) }
-
-// withFlags drops the members that no JDK has.
-func withFlags(members []model.Member, counterparts []*model.Class, of func(*model.Class) []model.Member) []model.Member {
-	var known []model.Member
-	for _, m := range members {
-		for _, c := range counterparts {
-			if i := slices.IndexFunc(of(c), func(other model.Member) bool { return other.Name == m.Name && other.Desc == m.Desc }); i >= 0 {
-				// Android makes some members public that the JDK hides, and the signatures list only what an app may use.
-				if m.Access = of(c)[i].Access; !m.Access.Has(model.Public | model.Protected) {
-					m.Access = m.Access&^model.Private | model.Public
-				}
-				known = append(known, m)
-				break
-			}
-		}
-	}
-	return known
+	return s.present[level].Has(name)
 }

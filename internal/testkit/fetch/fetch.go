@@ -62,7 +62,7 @@ func findCacheDir() (string, error) {
 }
 
 // locked runs work while no other process or goroutine holds the lock at path.
-func locked(path string, work func() error) error {
+func locked(path string, work func() error) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -70,7 +70,8 @@ func locked(path string, work func() error) error {
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("locking %s: %w", path, err)
 	}
-	return errors.Join(work(), lock.Unlock())
+	defer func() { err = errors.Join(err, lock.Unlock()) }() // a test may end within work
+	return work()
 }
 
 // cachedDir returns the directory of a package, and has install fill it on first use.
