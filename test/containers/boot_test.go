@@ -99,7 +99,16 @@ func TestSpringBoot(t *testing.T) {
 		}
 	}
 	withProperties := bootProject{"ZIP", "3.5.16", "jar", "ZIP", "probe.Probe", append(own, classgen.Text("loader.properties", "loader.path=ext")), jars}
-	packageAll(t, dir, append(projects, withProperties)...)
+	// The jar mode needs these.
+	spring := artifacts(t, "org.springframework:spring-core:6.2.1", "org.springframework:spring-jcl:6.2.1")
+	probed := bootProject{"probed", "3.5.16", "jar", "JAR", "probe.Probe", own, slices.Concat(jars, spring)}
+	gated := bootProject{"gated", "3.5.16", "jar", "JAR", "p.Main", []classgen.Entry{program()},
+		append(spring, classgen.WriteJar(t, filepath.Join(dir, "library.jar"), library(false)))}
+	packageAll(t, dir, append(projects, withProperties, probed, gated)...)
+	t.Run("extracted", func(t *testing.T) {
+		t.Parallel()
+		compareExtracted(t, probed.file(dir), gated.file(dir))
+	})
 
 	for _, p := range projects {
 		t.Run(p.name, func(t *testing.T) {

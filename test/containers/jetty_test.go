@@ -60,6 +60,12 @@ func TestJetty(t *testing.T) {
 	jetty12 := jettyArtifacts("12.1.15", slf4j, "jakarta.servlet:jakarta.servlet-api:6.0.0", "org.eclipse.jetty:jetty-session:12.1.15",
 		"org.eclipse.jetty.ee10:jetty-ee10-servlet:12.1.15", "org.eclipse.jetty.ee10:jetty-ee10-webapp:12.1.15",
 		"org.eclipse.jetty.ee:jetty-ee-webapp:12.1.15")
+	const ee8 = "org.eclipse.jetty.ee8.webapp.WebAppContext"
+	bothEnvironments := jettyArtifacts("12.0.16", slf4j, "jakarta.servlet:jakarta.servlet-api:6.0.0", "org.eclipse.jetty.toolchain:jetty-servlet-api:4.0.6",
+		"org.eclipse.jetty:jetty-session:12.0.16", "org.eclipse.jetty:jetty-ee:12.0.16")
+	for _, module := range []string{"nested", "security", "servlet", "webapp"} {
+		bothEnvironments = append(bothEnvironments, "org.eclipse.jetty.ee8:jetty-ee8-"+module+":12.0.16")
+	}
 	for _, test := range []struct {
 		name, context, namespace string
 		jars                     []string
@@ -69,6 +75,7 @@ func TestJetty(t *testing.T) {
 		{"10", classic, "javax", jetty10, false},
 		{"11", classic, "jakarta", jetty11, false},
 		{"12", ee10, "jakarta", jetty12, false},
+		{"12 ee8", ee8, "javax", bothEnvironments, false},
 		{"9 parent first", classic, "javax", jetty9, true},
 		{"12 parent first", ee10, "jakarta", jetty12, true},
 	} {
@@ -81,7 +88,7 @@ func TestJetty(t *testing.T) {
 			classgen.WriteJar(t, filepath.Join(home, "lib", "features.jar"), jettyFeatures...)
 			testkit.WriteFiles(t, home, map[string]string{noDefaults: "<web-app/>"})
 			first := "Z-first.jar"
-			if test.context == ee10 {
+			if test.context != classic {
 				first = "a-second.jar"
 			}
 			winner, more := first, everyPairContested("ab-1.0", "a-c-1.0", "ab_1.0", "ab.1", "AB-1.1", "Ac-1.0", "ab-api-1.0", "ab-1.0.1", "ab1.0", "ab+1")
@@ -94,7 +101,7 @@ func TestJetty(t *testing.T) {
 			classgen.WriteJar(t, filepath.Join(home, "app.war"), c.war(test.namespace, more...)...)
 			rows := comparison{
 				home, []string{"--container-home", ".", "app.war"},
-				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, "app.war", noDefaults}, "webapp,server",
+				[]string{"-cp", installedPath(t, filepath.Join(home, "lib")), "probe.Launch", "jetty", test.context, filepath.Join(home, "app.war"), noDefaults}, "webapp,server",
 			}.agree(t)
 			wantSource(t, rows, "webapp", "p.Everywhere", winner)
 			wantSource(t, rows, "webapp", "p.Twice", first)

@@ -177,9 +177,9 @@ func compareExtracted(t *testing.T, probed, gated string) {
 		return all
 	}
 	for _, options := range []string{"", "--layers", "--launcher", "--layers --launcher"} {
-		start, loaders, libraries := []string{"-jar", "image/app.jar"}, "app", "lib/"
+		start, loaders, libraries := []string{"-jar", "image/out/app.jar"}, "app", "lib/"
 		if strings.Contains(options, "launcher") {
-			start, loaders, libraries = []string{"-cp", "image", "org.springframework.boot.loader.launch.JarLauncher"}, bootLoaders, "BOOT-INF/lib/"
+			start, loaders, libraries = []string{"-cp", "image/out", "org.springframework.boot.loader.launch.JarLauncher"}, bootLoaders, "BOOT-INF/lib/"
 		}
 		extract := func(jar string) (dir string) {
 			dir = t.TempDir()
@@ -189,7 +189,7 @@ func compareExtracted(t *testing.T, probed, gated string) {
 				layers, _ = filepath.Glob(filepath.Join(dir, "out", "*"))
 			}
 			for _, layer := range layers {
-				if err := os.CopyFS(filepath.Join(dir, "image"), os.DirFS(layer)); err != nil {
+				if err := os.CopyFS(filepath.Join(dir, "image", "out"), os.DirFS(layer)); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -198,18 +198,14 @@ func compareExtracted(t *testing.T, probed, gated string) {
 		dir := extract(gated)
 		wantVerdict(t, java(t).Run(t, dir, start...), false, dir, "out")
 		old := Nested(libraries+"library-1.jar", library(true))
-		if WriteDir(t, dir, Under("image/", old)); strings.Contains(options, "layers") {
+		if WriteDir(t, dir, Under("image/out/", old)); strings.Contains(options, "layers") {
 			old = Under("dependencies/", old)
 		}
 		WriteDir(t, dir, Under("out/", old))
 		wantVerdict(t, java(t).Run(t, dir, start...), true, dir, "out")
 
 		dir = extract(probed)
-		input := "out"
-		if options == "--layers --launcher" {
-			input = "image" // the launcher's classes are named after the input
-		}
-		comparison{dir, []string{input}, start, loaders}.agreeOn(t, func(r testkit.Row) bool { return !strings.Contains(r.Source, "spring-") })
+		comparison{dir, []string{"out"}, start, loaders}.agreeOn(t, func(r testkit.Row) bool { return !strings.Contains(r.Source, "spring-") })
 		// On a flat class path a class in one of the JDK's packages is lost, which Boot's loader defines.
 		isLost := func(finding string) bool { return loaders == "app" && !strings.Contains(finding, " duplicate-class ") }
 		if got, want := slices.DeleteFunc(findings(filepath.Join(dir, "out")), isLost), slices.DeleteFunc(findings(probed), isLost); !slices.Equal(got, want) || len(got) == 0 {
