@@ -50,7 +50,7 @@ func (e *Evidence) findExclusions() map[model.Coordinates]string {
 	for _, l := range e.tops() {
 		queue = append(queue, &need{Dependency: pom.Dependency{Coordinates: l.Coordinates, Classifier: l.classifier}})
 	}
-	for i := 0; i < min(len(queue), mostNeeds); i++ {
+	for i := 0; i < min(len(queue), mostNeeds); i++ { //nolint:intrange // the loop adds to it
 		if p, title := e.shipped(queue[i].Dependency); p != nil {
 			add(p.Dependencies, title, queue[i])
 		}

@@ -40,7 +40,7 @@ func (e *Evidence) needsOf(l *library) []*need {
 			add(d, l.title, nil)
 		}
 	}
-	for i := 0; i < len(needs); i++ {
+	for i := 0; i < len(needs); i++ { //nolint:intrange // the loop adds to it
 		n := needs[i]
 		if !n.Required() && n.present == nil {
 			continue

@@ -10,11 +10,11 @@ import (
 // library. Within one jar and against the platform, only a reachable call counts.
 func (in *inspection) checkAbstractMethods() {
 	c := in.from
-	if !c.isConcrete() || c.vague {
+	if !c.IsConcrete() || c.vague {
 		return
 	}
-	for _, s := range c.supertypes() {
-		if s.onPlatform() || s.found.Source == c.found.Source || s.isConcrete() || c.isShrunkWith(s) {
+	for _, s := range c.Supertypes() {
+		if s.OnPlatform() || s.found.Source == c.found.Source || s.IsConcrete() || c.isShrunkWith(s) {
 			continue
 		}
 		for at, m := range s.Methods {

@@ -24,7 +24,7 @@ func (k *Linker) classAccess(from, c *class) string {
 }
 
 func (k *Linker) moduleAccess(c *class) string {
-	if !c.onPlatform() || k.art {
+	if !c.OnPlatform() || k.art {
 		return ""
 	}
 	name := c.name.Package()
@@ -56,8 +56,8 @@ func (k *Linker) memberAccess(from, through, owner *class, m model.Member) strin
 	}
 	why := "is package-private"
 	if m.Access.Has(model.Protected) {
-		related := m.Access.Has(model.Static) || k.art || through == owner || from.isA(through) || through.isA(from)
-		if from.unrooted || from.isA(owner) && related {
+		related := m.Access.Has(model.Static) || k.art || through == owner || from.IsA(through) || through.IsA(from)
+		if from.unrooted || from.IsA(owner) && related {
 			return ""
 		}
 		why = "is protected"

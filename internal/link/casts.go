@@ -32,7 +32,7 @@ func (w *flows) arriving(c cast, s *scope) (objects []object, certain bool) {
 	}
 	// Otherwise the member yields a container, which may hold other things too.
 	declared := code.ParseDescriptor(ref.Desc.String()).Result.Type
-	return objects, objects[0].class.supertypeNamed(declared) != nil
+	return objects, objects[0].class.SupertypeNamed(declared) != nil
 }
 
 // reflected returns what reflection may instantiate: the named class, or else any
@@ -61,7 +61,7 @@ func (w *flows) implementationsOf(t classKey) []*class {
 	}
 	for _, subtype := range w.facts.ownSubtypes(t.name) {
 		for _, id := range beneath {
-			if found := w.class(id, subtype); found.space == id && found.err == nil && found.isConcrete() && found.own() {
+			if found := w.class(id, subtype); found.space == id && found.err == nil && found.IsConcrete() && found.IsOwn() {
 				all = append(all, found)
 			}
 		}
@@ -101,8 +101,8 @@ func (w *flows) check(c cast) *Fault {
 		if o.class.err != nil {
 			continue
 		}
-		switch other := o.class.supertypeNamed(expected.name); {
-		case o.class.isA(expected):
+		switch other := o.class.SupertypeNamed(expected.name); {
+		case o.class.IsA(expected):
 			certain = false
 		case other != nil && f == nil:
 			reason := fmt.Sprintf("%s hands over an instance of the copy in %s, which is cast to the one in %s",

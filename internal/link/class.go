@@ -11,7 +11,6 @@ import (
 var (
 	objectClass    = symbol.Of("java/lang/Object")
 	throwableClass = symbol.Of("java/lang/Throwable")
-	classClass     = symbol.Of("java/lang/Class")
 	constructor    = symbol.Of("<init>")
 	initialiser    = symbol.Of("<clinit>")
 	noArguments    = symbol.Of("()V")
@@ -47,12 +46,12 @@ type selector struct{ name, desc model.Name }
 
 func selectorOf(m model.Member) selector { return selector{m.Name, m.Desc} }
 
-func (c *class) onPlatform() bool  { return c.space < 0 }
-func (c *class) isInterface() bool { return c.Access.Has(model.Interface) }
-func (c *class) isConcrete() bool  { return !c.Access.Has(model.Interface | model.Abstract) }
-func (c *class) provided() bool    { return c.found.Element == nil || c.found.Element.Provided }
+func (c *class) OnPlatform() bool  { return c.space < 0 }
+func (c *class) IsInterface() bool { return c.Access.Has(model.Interface) }
+func (c *class) IsConcrete() bool  { return !c.Access.Has(model.Interface | model.Abstract) }
+func (c *class) IsProvided() bool  { return c.found.Element == nil || c.found.Element.Provided }
 
-func (c *class) own() bool {
+func (c *class) IsOwn() bool {
 	e := c.found.Element
 	return e != nil && e.Own && (len(e.OwnClasses) == 0 || e.OwnClasses.Match(c.name))
 }
@@ -61,7 +60,7 @@ func (c *class) own() bool {
 // object is never asked for, and merges abstract classes whose subclasses each implement their own part.
 func (c *class) isShrunkWith(other *class) bool {
 	s := c.found.Source
-	return s != nil && s.Shrunk && (other.onPlatform() || other.found.Source.APK == s.APK)
+	return s != nil && s.Shrunk && (other.OnPlatform() || other.found.Source.APK == s.APK)
 }
 
 // where names the source for a person.
@@ -84,8 +83,8 @@ func (c *class) samePackage(other *class) bool {
 	return c.space == other.space && c.name.Package() == other.name.Package()
 }
 
-// supertypes returns the superclasses from the nearest on, then every interface.
-func (c *class) supertypes() []*class {
+// Supertypes returns the superclasses from the nearest on, then every interface.
+func (c *class) Supertypes() []*class {
 	if known := c.ancestry.Load(); known != nil {
 		return *known
 	}
@@ -94,14 +93,14 @@ func (c *class) supertypes() []*class {
 		all = append(all, s)
 	}
 	if c.super != nil {
-		all = append(all, c.super.supertypes()[len(all)-1:]...)
+		all = append(all, c.super.Supertypes()[len(all)-1:]...)
 	}
 	for _, direct := range c.interfaces {
 		if slices.Contains(all, direct) {
 			continue
 		}
 		all = append(all, direct)
-		for _, inherited := range direct.supertypes() {
+		for _, inherited := range direct.Supertypes() {
 			if !slices.Contains(all, inherited) {
 				all = append(all, inherited)
 			}
@@ -111,10 +110,10 @@ func (c *class) supertypes() []*class {
 	return all
 }
 
-// isA reports whether c is other or a known subtype of it.
-func (c *class) isA(other *class) bool {
-	if other.isInterface() {
-		return c == other || slices.Contains(c.supertypes(), other)
+// IsA reports whether c is other or a known subtype of it.
+func (c *class) IsA(other *class) bool {
+	if other.IsInterface() {
+		return c == other || slices.Contains(c.Supertypes(), other)
 	}
 	for s := c; s != nil; s = s.super {
 		if s == other {
@@ -124,12 +123,12 @@ func (c *class) isA(other *class) bool {
 	return false
 }
 
-// supertypeNamed returns c or its supertype of that name, whichever loader defines it.
-func (c *class) supertypeNamed(name model.Name) *class {
+// SupertypeNamed returns c or its supertype of that name, whichever loader defines it.
+func (c *class) SupertypeNamed(name model.Name) *class {
 	if c.name == name {
 		return c
 	}
-	for _, s := range c.supertypes() {
+	for _, s := range c.Supertypes() {
 		if s.name == name {
 			return s
 		}
@@ -165,12 +164,12 @@ func position(members []model.Member, s selector) int32 {
 	return -1
 }
 
-// isVirtual reports whether a method takes part in overriding.
-func isVirtual(m model.Member) bool {
+// IsVirtual reports whether a method takes part in overriding.
+func IsVirtual(m model.Member) bool {
 	return !m.Access.Has(model.Static|model.Private) && m.Name != constructor && m.Name != initialiser
 }
 
 // canOverride reports whether a method of c overrides one that super declares with the same selector.
 func (c *class) canOverride(super *class, inherited model.Member) bool {
-	return isVirtual(inherited) && (inherited.Access.Has(model.Public|model.Protected) || c.samePackage(super))
+	return IsVirtual(inherited) && (inherited.Access.Has(model.Public|model.Protected) || c.samePackage(super))
 }

@@ -21,7 +21,7 @@ func (in *inspection) checkConstraints(t *target, m model.Member) bool {
 		case !differ(ours, theirs):
 		case !in.art:
 			in.constrain(in.report(Constraint, linkageError, ours, ""), m, in.from, t.owner)
-		case !theirs.isInterface() && in.makes(ours):
+		case !theirs.IsInterface() && in.makes(ours):
 			f := in.report(TwoIdentities, verifyError, ours, "")
 			in.constrain(f, m, in.from, t.owner)
 			in.rejectClass(f)
@@ -39,7 +39,7 @@ func (in *inspection) constrain(f *Fault, m model.Member, a, b *class) {
 	f.Reason = fmt.Sprintf("%s means the copy in %s, and %s the one in %s", a.title(), in.describe(ours), b.title(), in.describe(theirs))
 	for _, c := range []*class{ours, theirs} {
 		// The JVM only objects once both are loaded. A container loads what it likes.
-		if !in.art && !c.provided() {
+		if !in.art && !c.IsProvided() {
 			f.needs = append(f.needs, point{c.classKey, Loaded})
 		}
 	}
@@ -48,22 +48,22 @@ func (in *inspection) constrain(f *Fault, m model.Member, a, b *class) {
 // checkOverrides compares the descriptors of methods that override across loaders.
 func (in *inspection) checkOverrides() {
 	c := in.from
-	if in.facts.twins.Empty() && (!in.art || len(in.spaces) == 1) || c.isInterface() {
+	if in.facts.twins.Empty() && (!in.art || len(in.spaces) == 1) || c.IsInterface() {
 		return
 	}
-	for _, s := range c.supertypes() {
-		inherited := c.super != nil && c.super.isA(s)
+	for _, s := range c.Supertypes() {
+		inherited := c.super != nil && c.super.IsA(s)
 		// ART looks no further than the direct superclass, unless at an interface.
-		if in.art && (s.space == c.space || !s.isInterface() && c.super.space == c.space) {
+		if in.art && (s.space == c.space || !s.IsInterface() && c.super.space == c.space) {
 			continue
 		}
 		for at, m := range s.Methods {
 			twins := in.facts.twinsIn(m.Desc)
-			if in.art && !s.onPlatform() {
+			if in.art && !s.OnPlatform() {
 				// ART loads every type of the descriptor on both sides.
 				twins = code.ParseDescriptor(m.Desc.String()).Classes()
 			}
-			if len(twins) == 0 || !isVirtual(m) {
+			if len(twins) == 0 || !IsVirtual(m) {
 				continue
 			}
 			override, _ := c.dispatch(member{s, int32(at)})

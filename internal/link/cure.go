@@ -33,11 +33,11 @@ func (s *Supposition) Cures(f *Fault) bool {
 		return s.class(from.space, f.Class).err == nil
 	}
 	v, known := s.verdicts[from.classKey]
-	if !known && !from.onPlatform() {
+	if !known && !from.OnPlatform() {
 		v = s.inspect(from, s.facts)
 		s.verdicts[from.classKey] = v
 	}
-	if f.service != 0 && from.err == nil && !from.onPlatform() {
+	if f.service != 0 && from.err == nil && !from.OnPlatform() {
 		if at, service := from.method(selectorOf(f.Method)), s.class(from.space, f.service); at >= 0 && service.err == nil {
 			_, v.faults = s.providers(service, member{from, at}, s.facts)
 		}
@@ -56,7 +56,7 @@ func (s *Supposition) implements(receiver *class, f *Fault) bool {
 	if at < 0 {
 		return true
 	}
-	if !receiver.isA(declaring) {
+	if !receiver.IsA(declaring) {
 		receiver = declaring // it holds a lambda
 	}
 	return s.selectVirtual(receiver, declaring, member{declaring, at}).throws == ""

@@ -116,8 +116,8 @@ const (
 func (k *Linker) fault(from *class, at int32, kind Kind, throws string, culprit *class, reason string) *Fault {
 	f := &Fault{
 		Identity: Identity{Throws: throws, Loader: k.loaderName(from.space), From: from.name, Class: culprit.name},
-		Kind:     kind, Reason: reason, Source: from.found.Source, Own: from.own(), Provided: from.provided(),
-		Target: culprit.found.Source, OnPlatform: culprit.onPlatform(), site: point{from.classKey, at},
+		Kind:     kind, Reason: reason, Source: from.found.Source, Own: from.IsOwn(), Provided: from.IsProvided(),
+		Target: culprit.found.Source, OnPlatform: culprit.OnPlatform(), site: point{from.classKey, at},
 	}
 	if at >= 0 {
 		f.Method = bare(from.Methods[at])
@@ -126,7 +126,7 @@ func (k *Linker) fault(from *class, at int32, kind Kind, throws string, culprit 
 		f.API = culprit.name
 		f.Gap, f.Since = k.classGap(culprit.name)
 	}
-	if kind == Incompatible && culprit.onPlatform() {
+	if kind == Incompatible && culprit.OnPlatform() {
 		// A hidden class may have had the name of a later API.
 		const sort = model.Public | model.Final | model.Interface
 		k.dateFault(f, culprit, func(later *class) bool { return later.name == culprit.name && (later.Access^culprit.Access)&sort != 0 })
@@ -141,7 +141,7 @@ func bare(m model.Member) model.Member { return model.Member{Name: m.Name, Desc:
 func (f *Fault) suspect(c *class) {
 	f.Suspects = append(f.Suspects, c.name)
 	if c.err == nil {
-		for _, s := range c.supertypes() {
+		for _, s := range c.Supertypes() {
 			f.Suspects = append(f.Suspects, s.name)
 		}
 	}

@@ -159,14 +159,14 @@ func (w *flows) collect(c *class) {
 func (w *flows) noteIfChanged(o object) {
 	if w.isStale(o.from.classKey) || w.dirty.Has(o.class.name) {
 		w.changed.Add(o.class.name)
-		for _, s := range o.class.supertypes() {
+		for _, s := range o.class.Supertypes() {
 			w.changed.Add(s.name)
 		}
 	}
 }
 
 func (w *flows) hasTwin(c *class) bool {
-	return c.err == nil && (w.facts.twins.Has(c.name) || slices.ContainsFunc(c.supertypes(), func(s *class) bool { return w.facts.twins.Has(s.name) }))
+	return c.err == nil && (w.facts.twins.Has(c.name) || slices.ContainsFunc(c.Supertypes(), func(s *class) bool { return w.facts.twins.Has(s.name) }))
 }
 
 func (s *scope) destinations(flow code.Flow, method member) (slots []slot) {
@@ -201,11 +201,11 @@ func (s *scope) slotOf(id code.RefID) (slot, bool) {
 // withOverridden leaves out the platform's methods, through which everything would meet.
 func withOverridden(m member) []member {
 	all, declared := []member{m}, m.method()
-	if !isVirtual(declared) {
+	if !IsVirtual(declared) {
 		return all
 	}
-	for _, s := range m.owner.supertypes() {
-		if at := s.method(selectorOf(declared)); at >= 0 && !s.onPlatform() {
+	for _, s := range m.owner.Supertypes() {
+		if at := s.method(selectorOf(declared)); at >= 0 && !s.OnPlatform() {
 			all = append(all, member{s, at})
 		}
 	}

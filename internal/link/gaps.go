@@ -106,8 +106,8 @@ func (k *Linker) dateFault(f *Fault, c *class, passes func(*class) bool) {
 	if !k.art {
 		return
 	}
-	for _, s := range append([]*class{c}, c.supertypes()...) {
-		if !s.onPlatform() || k.isShipped(s.name) {
+	for _, s := range append([]*class{c}, c.Supertypes()...) {
+		if !s.OnPlatform() || k.isShipped(s.name) {
 			continue
 		}
 		if since := k.laterLevel(s.name, passes); since > 0 && (f.Gap == NoGap || since < f.Since) {
@@ -120,7 +120,7 @@ func (k *Linker) dateFault(f *Fault, c *class, passes func(*class) bool) {
 func (k *Linker) dateMember(f *Fault, c *class) {
 	has := func(c *class) bool { return c.Find(f.Member.Name, f.Member.Desc).owner != nil }
 	declares := func(c *class) bool { return has(c) || c.Opaque }
-	if k.dateFault(f, c, declares); !k.art || f.Gap != NoGap || !f.OnPlatform || c.onPlatform() && k.isShipped(c.name) {
+	if k.dateFault(f, c, declares); !k.art || f.Gap != NoGap || !f.OnPlatform || c.OnPlatform() && k.isShipped(c.name) {
 		return
 	}
 	if f.Gap, f.API, f.Doubtful = Unlisted, c.name, false; isOfJava(c.name, has) {
@@ -144,16 +144,16 @@ func (s *Survey) GapOf(name model.Name) Gap {
 
 // IsLaterCallback reports whether a method overrides one that only later levels have, and so only they call.
 func (s *Survey) IsLaterCallback(c *Class, m model.Member) bool {
-	if !s.linker.art || !isVirtual(m) {
+	if !s.linker.art || !IsVirtual(m) {
 		return false
 	}
 	declares := func(c *class) bool { return c.findMethod(selectorOf(m)).owner != nil }
 	var later bool
-	for _, super := range c.supertypes() {
-		if super.onPlatform() && declares(super) {
+	for _, super := range c.Supertypes() {
+		if super.OnPlatform() && declares(super) {
 			return false
 		}
-		later = later || super.onPlatform() && s.linker.laterLevel(super.name, declares) > 0
+		later = later || super.OnPlatform() && s.linker.laterLevel(super.name, declares) > 0
 	}
 	return later
 }

@@ -141,7 +141,7 @@ func (c *class) describe() {
 	c.vague = c.Opaque && c.name != objectClass
 	c.unrooted = c.vague && c.Super == 0
 	for _, m := range c.Methods {
-		if m.Access.Has(model.Final) && !c.Access.Has(model.Final) && isVirtual(m) {
+		if m.Access.Has(model.Final) && !c.Access.Has(model.Final) && IsVirtual(m) {
 			c.finals = append(c.finals, m)
 		}
 	}
@@ -189,12 +189,12 @@ func (k *Linker) inherit(c *class, d descent) *loadError {
 
 // checkImplementations is ART's: it refuses a class that answers an interface with a method that is not public.
 func checkImplementations(c *class) *loadError {
-	for _, i := range c.supertypes() {
-		if c.isInterface() || !i.isInterface() || c.super == nil || c.super.isA(i) {
+	for _, i := range c.Supertypes() {
+		if c.IsInterface() || !i.IsInterface() || c.super == nil || c.super.IsA(i) {
 			continue
 		}
 		for at, m := range i.Methods {
-			if !isVirtual(m) {
+			if !IsVirtual(m) {
 				continue
 			}
 			if run, _ := c.dispatch(member{i, int32(at)}); !run.method().Access.Has(model.Public|model.Abstract) && !c.vague {
@@ -225,9 +225,9 @@ func (k *Linker) inheritFrom(c *class, name model.Name, isSuperclass bool, d des
 	}
 	switch {
 	case s.Opaque:
-	case isSuperclass && s.isInterface():
+	case isSuperclass && s.IsInterface():
 		return unfit(c, s, incompatibleChange, "is an interface, but is used as a superclass")
-	case !isSuperclass && !s.isInterface():
+	case !isSuperclass && !s.IsInterface():
 		return unfit(c, s, incompatibleChange, "is a class, but is implemented as an interface")
 	}
 	c.extend(s, isSuperclass)
@@ -263,7 +263,7 @@ func (k *Linker) checkSupertype(c, s *class) *loadError {
 func (k *Linker) checkFinalMethods(c *class) *loadError {
 	for s := c.super; s != nil; s = s.super {
 		for _, final := range s.finals {
-			if at := c.method(selectorOf(final)); at >= 0 && isVirtual(c.Methods[at]) && c.canOverride(s, final) {
+			if at := c.method(selectorOf(final)); at >= 0 && IsVirtual(c.Methods[at]) && c.canOverride(s, final) {
 				err := unfit(c, s, k.finalViolation(linkageError), "has made this overridden method final")
 				err.member = final
 				return err

@@ -23,7 +23,7 @@ func (c *class) findField(s selector) member {
 			return member{c, at}
 		}
 		for _, direct := range c.interfaces {
-			for _, i := range append([]*class{direct}, direct.supertypes()...) {
+			for _, i := range append([]*class{direct}, direct.Supertypes()...) {
 				if at := position(i.Fields, s); at >= 0 {
 					return member{i, at}
 				}
@@ -50,7 +50,7 @@ func (c *class) findMethod(s selector) member {
 	}
 	for super := c.super; super != nil; super = super.super {
 		at := super.method(s)
-		if at >= 0 && (!c.isInterface() || super.Methods[at].Access&(model.Public|model.Static) == model.Public) {
+		if at >= 0 && (!c.IsInterface() || super.Methods[at].Access&(model.Public|model.Static) == model.Public) {
 			return member{super, at}
 		}
 	}
@@ -63,16 +63,16 @@ func (c *class) findMethod(s selector) member {
 func (c *class) interfaceMethod(s selector) (best member, defaults int) {
 	var buffer [4]member
 	candidates := buffer[:0]
-	for _, i := range c.supertypes() {
-		if !i.isInterface() {
+	for _, i := range c.Supertypes() {
+		if !i.IsInterface() {
 			continue
 		}
-		if at := i.method(s); at >= 0 && isVirtual(i.Methods[at]) {
+		if at := i.method(s); at >= 0 && IsVirtual(i.Methods[at]) {
 			candidates = append(candidates, member{i, at})
 		}
 	}
 	for _, m := range candidates {
-		if slices.ContainsFunc(candidates, func(other member) bool { return other.owner != m.owner && other.owner.isA(m.owner) }) {
+		if slices.ContainsFunc(candidates, func(other member) bool { return other.owner != m.owner && other.owner.IsA(m.owner) }) {
 			continue
 		}
 		if !m.method().Access.Has(model.Abstract) {

@@ -19,12 +19,12 @@ type selection struct {
 // is abstract if there is no implementation.
 func (c *class) dispatch(resolved member) (m member, ambiguous bool) {
 	declared := resolved.method()
-	if !isVirtual(declared) {
+	if !IsVirtual(declared) {
 		return resolved, false
 	}
 	s := selectorOf(declared)
 	for super := c; super != nil; super = super.super {
-		if at := super.method(s); at >= 0 && isVirtual(super.Methods[at]) && super.overrides(resolved) {
+		if at := super.method(s); at >= 0 && IsVirtual(super.Methods[at]) && super.overrides(resolved) {
 			return member{super, at}, false
 		}
 	}
@@ -55,16 +55,16 @@ func (c *class) overrides(inherited member) bool {
 func (k *Linker) selectVirtual(receiver, through *class, resolved member) selection {
 	const firstToSkipPrivate = 11
 	m, ambiguous := receiver.dispatch(resolved)
-	if through.isInterface() && !k.art && k.release < firstToSkipPrivate && !ambiguous && isVirtual(resolved.method()) {
+	if through.IsInterface() && !k.art && k.release < firstToSkipPrivate && !ambiguous && IsVirtual(resolved.method()) {
 		m, _ = receiver.instanceMethod(resolved)
 	}
 	s := selection{member: m, ambiguous: ambiguous}
 	switch access := m.method().Access; {
-	case ambiguous && !k.art && through.isInterface() && k.release >= 11 && k.release <= 21:
+	case ambiguous && !k.art && through.IsInterface() && k.release >= 11 && k.release <= 21:
 		s.throws = abstractMethod // these releases depart from the JVMS
 	case ambiguous:
 		s.throws = incompatibleChange
-	case through.isInterface() && !access.Has(model.Public) && m != resolved:
+	case through.IsInterface() && !access.Has(model.Public) && m != resolved:
 		s.throws = illegalAccess
 	case access.Has(model.Abstract):
 		s.throws = abstractMethod
@@ -77,11 +77,11 @@ func (s *scope) selectSpecial(t *target) selection {
 	m, ambiguous := t.member, false
 	switch declared := t.method(); {
 	case declared.Name == constructor:
-	case s.art && t.class != s.from && s.from.super != nil && !t.class.isInterface() && s.from.isA(t.class):
+	case s.art && t.class != s.from && s.from.super != nil && !t.class.IsInterface() && s.from.IsA(t.class):
 		m, ambiguous = s.from.super.dispatch(t.member)
 	default:
 		start := t.class
-		if !t.class.isInterface() && s.from.super != nil && s.from.super.isA(t.class) {
+		if !t.class.IsInterface() && s.from.super != nil && s.from.super.IsA(t.class) {
 			start = s.from.super
 		}
 		m, ambiguous = start.instanceMethod(t.member)
@@ -99,7 +99,7 @@ func (s *scope) selectSpecial(t *target) selection {
 func (c *class) instanceMethod(resolved member) (m member, ambiguous bool) {
 	s := selectorOf(resolved.method())
 	for super := c; super != nil; super = super.super {
-		if at := super.method(s); at >= 0 && !super.Methods[at].Access.Has(model.Static) && (!c.isInterface() || super == c || super == resolved.owner) {
+		if at := super.method(s); at >= 0 && !super.Methods[at].Access.Has(model.Static) && (!c.IsInterface() || super == c || super == resolved.owner) {
 			return member{super, at}, false
 		}
 	}
@@ -123,11 +123,11 @@ func (k *Linker) unselectable(receiver *class, resolved member, s selection) *Fa
 	}
 	f := k.fault(receiver, Loaded, Unimplemented, s.throws, m.owner, reason)
 	f.Member = bare(m.method())
-	if s.throws == illegalAccess && !s.owner.onPlatform() && s.owner.found.Source != receiver.found.Source {
+	if s.throws == illegalAccess && !s.owner.OnPlatform() && s.owner.found.Source != receiver.found.Source {
 		f.Target, f.OnPlatform = s.owner.found.Source, false
 	}
 	f.suspect(receiver)
-	if m.owner.onPlatform() && s.throws == abstractMethod {
+	if m.owner.OnPlatform() && s.throws == abstractMethod {
 		k.dateFault(f, m.owner, func(later *class) bool {
 			found := later.findMethod(selectorOf(f.Member))
 			return found.owner != nil && !found.method().Access.Has(model.Abstract)

@@ -93,7 +93,7 @@ func (k *Linker) providers(service *class, user member, facts *facts) (providers
 		}
 		for _, name := range file.providers {
 			provider := k.class(space, name)
-			if provider.err == nil && provider.isA(service) || provider.err != nil && (visible || user.owner == nil) {
+			if provider.err == nil && provider.IsA(service) || provider.err != nil && (visible || user.owner == nil) {
 				providers = append(providers, provider)
 			}
 			if !visible {
@@ -119,13 +119,13 @@ func (in *inspection) checkProvider(service, provider *class) *Fault {
 	case err != nil:
 		f, _ := in.loads(provider)
 		return f
-	case provider.Opaque || provider.onPlatform() || provider.found.Element.Module != "":
+	case provider.Opaque || provider.OnPlatform() || provider.found.Element.Module != "":
 		return nil
-	case !provider.isA(service) && !provider.unrooted:
+	case !provider.IsA(service) && !provider.unrooted:
 		return in.reportNoSubtype(provider, service, serviceConfiguration, "implement")
 	}
 	at := provider.method(selector{constructor, noArguments})
-	if at < 0 || !provider.Methods[at].Access.Has(model.Public) || !provider.isConcrete() {
+	if at < 0 || !provider.Methods[at].Access.Has(model.Public) || !provider.IsConcrete() {
 		return in.report(Incompatible, serviceConfiguration, provider, "the provider has no public constructor without arguments")
 	}
 	if !provider.Access.Has(model.Public) {

@@ -112,7 +112,7 @@ func (in *inspection) checkUse() {
 		sound = in.checkCall(t) && sound
 	case use.Op.IsField():
 		sound = in.checkField(t) && sound
-	case use.Op == code.New && !t.class.isConcrete() && !t.class.Opaque:
+	case use.Op == code.New && !t.class.IsConcrete() && !t.class.Opaque:
 		in.report(Incompatible, instantiation, t.class, "the class in "+t.class.where()+" is abstract")
 		return
 	}
@@ -137,7 +137,7 @@ func (in *inspection) reportMember(t *target, holder *class, kind Kind, throws, 
 	ref := in.refs[in.use.Ref]
 	f := in.report(kind, throws, t.class, fmt.Sprintf(fault, holder.where()))
 	f.Member = model.Member{Name: ref.Name, Desc: ref.Desc}
-	f.Target, f.OnPlatform = holder.found.Source, holder.onPlatform()
+	f.Target, f.OnPlatform = holder.found.Source, holder.OnPlatform()
 	return f
 }
 
@@ -148,7 +148,7 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	}
 	lineage := []*class{t.class}
 	if !isConstructor {
-		lineage = slices.DeleteFunc(append(lineage, t.class.supertypes()...), func(c *class) bool { return c != t.class && c.onPlatform() })
+		lineage = slices.DeleteFunc(append(lineage, t.class.Supertypes()...), func(c *class) bool { return c != t.class && c.OnPlatform() })
 	}
 	f := in.reportMember(t, in.likelyHolder(lineage), MissingMember, throws, "the class in %s has no such member")
 	if at := slices.IndexFunc(lineage, func(c *class) bool { return c.found.Source != t.class.found.Source }); at > 0 {
@@ -160,8 +160,8 @@ func (in *inspection) reportMissingMember(t *target, throws string) {
 	}
 	for s := t.class.super; in.art && !isConstructor && s != nil; s = s.super {
 		// It may be inherited from a platform that is newer than the tables.
-		f.Doubtful = f.Doubtful || s.onPlatform() && !strings.HasPrefix(s.name.String(), "java/")
-		if s.onPlatform() && in.callsOverloadOf(s) {
+		f.Doubtful = f.Doubtful || s.OnPlatform() && !strings.HasPrefix(s.name.String(), "java/")
+		if s.OnPlatform() && in.callsOverloadOf(s) {
 			f.Target, f.OnPlatform = nil, true
 		}
 	}
@@ -208,10 +208,10 @@ func (in *inspection) checkCall(t *target) bool {
 	strict := in.release > 8
 	switch {
 	case t.class.Opaque:
-	case t.class.isInterface() && (op == code.InvokeVirtual || strict && mode&code.OnClass != 0):
+	case t.class.IsInterface() && (op == code.InvokeVirtual || strict && mode&code.OnClass != 0):
 		in.reportMember(t, t.class, Incompatible, incompatibleChange, "%s has an interface where a class is expected")
 		return false
-	case !t.class.isInterface() && t.class.name != objectClass && (op == code.InvokeInterface || strict && mode&code.OnInterface != 0):
+	case !t.class.IsInterface() && t.class.name != objectClass && (op == code.InvokeInterface || strict && mode&code.OnInterface != 0):
 		in.reportMember(t, t.class, Incompatible, incompatibleChange, "%s has a class where an interface is expected")
 		return false
 	}
@@ -232,7 +232,7 @@ func (in *inspection) checkCall(t *target) bool {
 
 func (in *inspection) checkSuperCall(t *target) {
 	// javac leaves calls of abstract methods in the bridges of abstract classes, which every subclass overrides.
-	isBridge := in.from.Methods[in.at].Access.Has(model.Synthetic) && !in.from.isConcrete()
+	isBridge := in.from.Methods[in.at].Access.Has(model.Synthetic) && !in.from.IsConcrete()
 	switch run := in.selectSpecial(t); {
 	case run.ambiguous:
 		in.reportMember(t, run.owner, Incompatible, run.throws, "the method in %s is one of two defaults, and neither is more specific")
@@ -265,7 +265,7 @@ func (in *inspection) checkMember(t *target, m model.Member, static bool) bool {
 	}
 	if why := in.memberAccess(in.from, t.class, t.owner, m); why != "" {
 		f := in.reportMember(t, t.owner, accessKind(in.from, t.owner), in.accessError(in.from, t.owner, m), "the member in %s "+why)
-		if t.owner.onPlatform() && !m.Access.Has(model.Public) {
+		if t.owner.OnPlatform() && !m.Access.Has(model.Public) {
 			in.dateFault(f, t.class, func(later *class) bool { return later.isPublicMember(m) })
 		}
 		if in.from.NestHost != 0 {

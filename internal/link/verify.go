@@ -34,7 +34,7 @@ func (in *inspection) verifierLoads(c *class) bool {
 
 func (in *inspection) checkHandler() {
 	c := in.resolve(in.use.Ref).class
-	if in.verifierLoads(c) && !c.unrooted && c.supertypeNamed(throwableClass) == nil {
+	if in.verifierLoads(c) && !c.unrooted && c.SupertypeNamed(throwableClass) == nil {
 		in.rejectClass(in.report(Incompatible, verifyError, c, "the class in "+c.where()+" is caught, but is no Throwable"))
 	}
 }
@@ -52,7 +52,7 @@ func (in *inspection) checkProtectedReceiver(t *target) {
 	case op == code.InvokeVirtual || op == code.InvokeSpecial && t.method().Name == constructor:
 		m = t.method()
 	}
-	if !m.Access.Has(model.Protected) || t.class == in.from || t.class.isInterface() || !in.from.isA(t.class) || in.from.samePackage(t.owner) {
+	if !m.Access.Has(model.Protected) || t.class == in.from || t.class.IsInterface() || !in.from.IsA(t.class) || in.from.samePackage(t.owner) {
 		return
 	}
 	if in.use.Mode&code.OnOwner != 0 || slices.ContainsFunc(in.from.Code.Flows, in.isForeignReceiver) {
@@ -67,7 +67,7 @@ func (in *inspection) isForeignReceiver(flow code.Flow) bool {
 		return false
 	}
 	receiver := in.class(in.from.space, flow.Type)
-	return receiver.err == nil && !receiver.unrooted && !receiver.isA(in.from)
+	return receiver.err == nil && !receiver.unrooted && !receiver.IsA(in.from)
 }
 
 func (in *inspection) checkAssignment() {
@@ -77,25 +77,25 @@ func (in *inspection) checkAssignment() {
 		return
 	}
 	t := in.resolve(use.Ref)
-	actual, byInterface := t.class, expected.isInterface()
+	actual, byInterface := t.class, expected.IsInterface()
 	switch {
 	case byInterface && actual.err != nil, !byInterface && !in.verifierLoads(actual):
-	case actual.unrooted || actual.isA(expected):
+	case actual.unrooted || actual.IsA(expected):
 		t.sound = usage(use)
 	case !byInterface:
-		if use.Op == code.Assign && (!in.art || !actual.isInterface()) {
+		if use.Op == code.Assign && (!in.art || !actual.IsInterface()) {
 			in.rejectClass(in.reportNoSubtype(actual, expected, verifyError, "extend"))
 		}
 	// No verifier checks interfaces, so compilers may name a supertype of the real class.
 	case in.art && use.Op == code.Assign && !in.isCalledThrough(expected):
-	case actual.supertypeNamed(expected.name) != nil || in.isExact(actual):
+	case actual.SupertypeNamed(expected.name) != nil || in.isExact(actual):
 		in.reportNoSubtype(actual, expected, incompatibleChange, "implement")
 	}
 }
 
 // isCalledThrough reports whether some code may make a call through an interface. ART checks nothing else.
 func (in *inspection) isCalledThrough(i *class) bool {
-	return i.onPlatform() || in.facts.calledThrough().Has(i.name)
+	return i.OnPlatform() || in.facts.calledThrough().Has(i.name)
 }
 
 // isExact reports whether a value of this static type is taken to be of just that class.
@@ -108,7 +108,7 @@ func (in *inspection) makes(c *class) bool {
 }
 
 func (in *inspection) reportNoSubtype(actual, expected *class, throws, verb string) *Fault {
-	if other := actual.supertypeNamed(expected.name); other != nil {
+	if other := actual.SupertypeNamed(expected.name); other != nil {
 		reason := fmt.Sprintf("%s is a subtype of the copy in %s, and the one in %s is expected", actual.title(), in.describe(other), in.describe(expected))
 		f := in.report(TwoIdentities, throws, expected, reason)
 		f.Expected = expected.name
@@ -117,8 +117,8 @@ func (in *inspection) reportNoSubtype(actual, expected *class, throws, verb stri
 	f := in.report(Incompatible, throws, actual, fmt.Sprintf("the class in %s does not %s %s", actual.where(), verb, expected.title()))
 	f.Expected = expected.name
 	f.suspect(expected)
-	if expected.onPlatform() && expected.isInterface() {
-		in.dateFault(f, actual, func(later *class) bool { return later.supertypeNamed(expected.name) != nil })
+	if expected.OnPlatform() && expected.IsInterface() {
+		in.dateFault(f, actual, func(later *class) bool { return later.SupertypeNamed(expected.name) != nil })
 	}
 	return f
 }
@@ -142,7 +142,7 @@ func (in *inspection) checkResults() {
 		if declared.err == nil {
 			broken = actual
 		}
-		if broken.err == nil || declared.err == nil && declared.isInterface() || in.graph.Optional.Match(broken.err.culprit.name) {
+		if broken.err == nil || declared.err == nil && declared.IsInterface() || in.graph.Optional.Match(broken.err.culprit.name) {
 			continue
 		}
 		f := in.report(broken.err.kind, verifyError, broken.err.culprit, "the verifier cannot compare the result with its declared type, so the whole class fails")
@@ -153,7 +153,7 @@ func (in *inspection) checkResults() {
 
 // describe tells one copy of a class from another.
 func (k *Linker) describe(c *class) string {
-	if c.onPlatform() {
+	if c.OnPlatform() {
 		return c.where()
 	}
 	return fmt.Sprintf("%s (loader %s)", c.where(), k.loaderName(c.space))

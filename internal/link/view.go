@@ -33,24 +33,16 @@ func (c *class) BrokenBy() *Class {
 	return c.err.subtype
 }
 
-func (c *class) Found() model.Resolution               { return c.found }
-func (c *class) Copy() model.Copy                      { return c.found.Copy }
-func (c *class) Superclass() *Class                    { return c.super }
-func (c *class) Supertypes() []*Class                  { return c.supertypes() }
-func (c *class) SupertypeNamed(name model.Name) *Class { return c.supertypeNamed(name) }
-func (c *class) IsA(other *Class) bool                 { return c.isA(other) }
-func (c *class) OnPlatform() bool                      { return c.onPlatform() }
-func (c *class) IsOwn() bool                           { return c.own() }
-func (c *class) IsProvided() bool                      { return c.provided() }
-func (c *class) IsInterface() bool                     { return c.isInterface() }
-func (c *class) IsConcrete() bool                      { return c.isConcrete() }
-func (c *class) ExtendsStub() bool                     { return stubAbove(c) != nil }
-func (c *class) IsShrunkWith(other *Class) bool        { return c.isShrunkWith(other) }
-func (c *class) IsVague() bool                         { return c.vague }
-func (c *class) IsUnrooted() bool                      { return c.unrooted }
-func (c *class) IsThrowable() bool                     { return c.supertypeNamed(throwableClass) != nil }
-func (c *class) IsAnnotation() bool                    { return c.Exists() && c.Access.Has(model.Annotation) }
-func (c *class) MemberAt(at int) Member                { return member{c, int32(at)} }
+func (c *class) Found() model.Resolution        { return c.found }
+func (c *class) Copy() model.Copy               { return c.found.Copy }
+func (c *class) Superclass() *Class             { return c.super }
+func (c *class) ExtendsStub() bool              { return stubAbove(c) != nil }
+func (c *class) IsShrunkWith(other *Class) bool { return c.isShrunkWith(other) }
+func (c *class) IsVague() bool                  { return c.vague }
+func (c *class) IsUnrooted() bool               { return c.unrooted }
+func (c *class) IsThrowable() bool              { return c.SupertypeNamed(throwableClass) != nil }
+func (c *class) IsAnnotation() bool             { return c.Exists() && c.Access.Has(model.Annotation) }
+func (c *class) MemberAt(at int) Member         { return member{c, int32(at)} }
 
 // Declared returns a method of the class itself, and Find a field or method as a reference resolves.
 func (c *class) Declared(name, desc model.Name) Member {
@@ -86,9 +78,6 @@ func (m member) Field() model.Member  { return m.field() }
 func (m member) Title(g *model.Graph) string {
 	return m.owner.title() + "." + g.MemberTitle(m.owner.name, m.method(), m.owner.found.Source)
 }
-
-// IsVirtual reports whether a method takes part in overriding.
-func IsVirtual(m model.Member) bool { return isVirtual(m) }
 
 // Graph returns what was surveyed.
 func (s *Survey) Graph() *model.Graph { return s.linker.graph }
@@ -132,7 +121,7 @@ func (s *Survey) OwnClasses() (own []*Class) {
 	for id, space := range s.linker.spaces {
 		for _, e := range space.loader.Path {
 			for i := 0; e.Own && i < len(e.Source.Classes); i++ {
-				if c := s.linker.class(spaceID(id), e.Source.Classes[i]); c.space == spaceID(id) && c.found.Source == e.Source && c.own() {
+				if c := s.linker.class(spaceID(id), e.Source.Classes[i]); c.space == spaceID(id) && c.found.Source == e.Source && c.IsOwn() {
 					own = append(own, c)
 				}
 			}
@@ -187,7 +176,7 @@ func (s *Survey) DependsOnLoads() bool {
 
 // Unverifiable returns the fault for which none of a class's code runs; nil if there is none.
 func (s *Survey) Unverifiable(c *Class) *Fault {
-	for ; c != nil && !c.onPlatform(); c = c.super {
+	for ; c != nil && !c.OnPlatform(); c = c.super {
 		for _, f := range s.verdicts[c.space][c.name].faults {
 			// A constraint may never be violated.
 			if f.site.at == Linked && f.Kind != Constraint {

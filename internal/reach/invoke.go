@@ -88,7 +88,8 @@ func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member
 	}
 	r.noteCall(c, e)
 	r.mayThrow(target.Owner() == nil && !owner.OnPlatform())
-	answer, goesOn := unknown, true
+	var answer value
+	goesOn := true
 	if e != nil {
 		answer, goesOn = r.apply(e, callee, c)
 	} else if answer = r.handOver(c); callee != nil && answer == nil && c.sig.Result.Type != 0 {

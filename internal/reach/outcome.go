@@ -107,7 +107,7 @@ func (g *Graph) settleFaults() {
 		settle(f)
 	}
 	// Settling one may find another.
-	for i := 0; i < len(g.found); i++ {
+	for i := 0; i < len(g.found); i++ { //nolint:intrange // the loop adds to it
 		settle(g.found[i])
 	}
 	found := slices.DeleteFunc(slices.Clone(g.found), func(f *link.Fault) bool {
@@ -260,7 +260,7 @@ func (g *Graph) needsOf(n *node) (least strength, met bool) {
 func (g *Graph) skipping(n *node) link.Member {
 	const mostVisited = 256
 	pending := []*node{n}
-	for i := 0; i < min(len(pending), mostVisited); i++ {
+	for i := 0; i < min(len(pending), mostVisited); i++ { //nolint:intrange // the loop adds to it
 		for _, caller := range pending[i].callers[:min(len(pending[i].callers), mostVisited)] {
 			leadsOn := slices.ContainsFunc(caller.searched().outbound, func(e *edge) bool { return e.to == pending[i] || e.call != nil && e.call.node == pending[i] })
 			if caller.isMethod() && caller.opened && !leadsOn {

@@ -15,6 +15,7 @@ var (
 	lookupClass   = symbol.Of("java/lang/invoke/MethodHandles$Lookup")
 	forName       = symbol.Of("forName")
 	loadClass     = symbol.Of("loadClass")
+	iterator      = symbol.Of("iterator")
 	hasNext       = symbol.Of("hasNext")
 )
 
@@ -46,7 +47,10 @@ func (r *interpreter) reflect(c *invocation) (answer value, goesOn, known bool) 
 	case owner == serviceLoader && c.Use == code.InvokeStatic:
 		for _, a := range slices.Concat(params...) {
 			if a.kind == literal {
-				a.kind = services
+				// An app's failure is reported even where the use of the loader is not in sight.
+				if a.kind = services; r.survey.IsART() && !r.calls(iterator) && r.signature(r.node.method().Desc).Result.Width == 0 {
+					r.about(a, nil).atMost(conditional).provide(a.class, a.node, true, false)
+				}
 				answer = append(answer, a)
 			}
 		}
@@ -254,12 +258,18 @@ func (o origin) invokeHandle(a atom) {
 	}
 }
 
+// calls reports whether the method calls any of that name.
+func (r *interpreter) calls(name model.Name) bool {
+	body := r.node.class.Code
+	return slices.ContainsFunc(body.UsesOf(int(r.node.at)), func(use code.Use) bool { return body.Pool.Refs[use.Ref].Name == name })
+}
+
 // iterate evaluates a method of a ServiceLoader or of its iterator, which is where providers fail.
 func (r *interpreter) iterate(c *invocation) value {
 	const lastToLoadLate = 8
 	name, loaders := c.Ref.Name.String(), c.value(0)
 	loadsEarly := (r.survey.IsART() || r.model.Platform.Level() > lastToLoadLate) &&
-		slices.ContainsFunc(r.node.class.Code.UsesOf(int(r.node.at)), func(use code.Use) bool { return r.node.class.Code.Pool.Refs[use.Ref].Name == hasNext })
+		r.calls(hasNext)
 	for _, a := range loaders {
 		switch o := r.about(a, loaders); {
 		case a.kind != services || name == "iterator" || name == "reload":

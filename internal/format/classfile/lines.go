@@ -66,8 +66,8 @@ func (l *Lines) Of(method string, class model.Name, member string) (line int) {
 
 func (l *Lines) firstUse(bytecode []byte, class model.Name, member string) int {
 	// Each is an offset plus one.
-	var ofMember, ofClass int
-	for at, size := 0, 0; at < len(bytecode); at += size {
+	var ofMember, ofClass, size int
+	for at := 0; at < len(bytecode); at += size {
 		op := int(bytecode[at])
 		if size = int(opcodes[op].size); size == 0 || size > len(bytecode)-at {
 			break
