@@ -40,7 +40,7 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Warning
 		case x.Certainty == model.Always:
 			return model.Error
-		case !x.Differs, x.Usual && (!x.Reachable || x.Rumoured):
+		case !x.Differs, x.Usual && x.Certainty != model.Conditional:
 			return model.Note
 		case x.Certainty == model.Conditional:
 			return model.Error

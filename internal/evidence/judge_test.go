@@ -158,7 +158,7 @@ func TestVerdictNamesTheDependencyAsDeclared(t *testing.T) {
 
 func TestDexHasNoEvidence(t *testing.T) {
 	own, foreign := model.ClassName("com/acme/Main"), model.ClassName("org/pear/Util")
-	source := &model.Source{Name: "app.apk!/classes.dex", DexVersion: 35, Classes: []model.Name{own, foreign}}
+	source := &model.Source{Name: "app.apk!/classes.dex", DexVersion: 35, APK: new(model.APK), Classes: []model.Name{own, foreign}}
 	g := *deploy(t, cldoctor.Options{Inputs: copies(t, web)}, nil, evidence.None).graph
 	g.Loaders = []*model.Loader{{Kind: g.Loaders[0].Kind, Path: []model.Element{{Source: source, Own: true, OwnClasses: model.Patterns{"com.acme."}}}}}
 	e := evidence.New(&g, nil, nil)

@@ -53,7 +53,7 @@ func FuzzLoaderContext(f *testing.F) {
 }
 
 func TestLevels(t *testing.T) {
-	for text, want := range map[string]levels{"28": {28, 28}, "19-35": {19, 35}, "30-24": {}, "P": {}, "24-": {}, "37": {}, "9-19": {}} {
+	for text, want := range map[string]levels{"28": {28, 28}, "19-35": {19, 35}, "30-24": {}, "P": {}, "24-": {}, "37": {37, 37}, "38": {}, "9-19": {}} {
 		if got, err := parseLevels(text); got != want || (err == nil) != (want != levels{}) {
 			t.Errorf("%q: got %v and the error %v", text, got, err)
 		}
