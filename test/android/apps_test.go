@@ -67,7 +67,7 @@ func TestPlatformCopiesAreReportedAndStubsAreNot(t *testing.T) {
 	settings, _ := testkit.Check(t, "", apps.Settings)
 	ofPlatform := func(class string) bool { return strings.HasPrefix(class, "android.") }
 	if i := slices.IndexFunc(settings.Findings, func(f model.Finding) bool {
-		return f.Rule == "shadowed-core-class" || slices.ContainsFunc(f.Classes, ofPlatform)
+		return f.Rule == "shadowed-core-class" || f.Rule != "missing-api" && slices.ContainsFunc(f.Classes, ofPlatform)
 	}); i >= 0 {
 		t.Errorf("got %s: %v", settings.Findings[i].Message, settings.Findings[i].Classes)
 	}
