@@ -1,4 +1,4 @@
-//go:build oracle || field
+//go:build field
 
 package link_test
 
