@@ -30,11 +30,19 @@ func declaredOptional(l *library, class model.Name) (Verdict, bool) {
 func requirementFor(l *library, class model.Name) (module string, static bool) {
 	pkg := class.PackageText()
 	for _, required := range l.jar.requires() {
-		name := strings.ReplaceAll(required.Module, ".", "/")
-		// A module is named after its top package, or after its main one.
-		if top := strings.TrimSuffix(strings.TrimSuffix(name, "/api"), "/core"); within(pkg, top) && len(required.Module) > len(module) {
+		if within(pkg, topPackage(required.Module)) && len(required.Module) > len(module) {
 			module, static = required.Module, required.Static
 		}
 	}
 	return module, static
+}
+
+// topPackage goes by the custom that a module is named after its top package, or after its main one.
+func topPackage(module string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(module, ".", "/"), "/api"), "/core")
+}
+
+// liesBeside reports whether a class shares only the top package with a module that is present, as one of a sister project does.
+func (e *Evidence) liesBeside(class model.Name, module string) bool {
+	return !within(class.PackageText(), strings.ReplaceAll(module, ".", "/")) && len(e.present().byPackage[topPackage(module)]) > 0
 }

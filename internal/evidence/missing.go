@@ -101,7 +101,8 @@ func (e *Evidence) judgeAbsent(n *need) Verdict {
 // byPackage is for a class whose package some library has.
 func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool) {
 	holders := e.present().byPackage[class.PackageText()]
-	if len(holders) == 0 {
+	// The unnamed package is nobody's, and code outside it cannot be compiled against it.
+	if len(holders) == 0 || class.PackageText() == "" && !slices.Contains(holders, referrer) {
 		return Verdict{}, false
 	}
 	// Two libraries may share a package, so an absent one may fit better than those that have it.
@@ -145,7 +146,7 @@ func (e *Evidence) byDeclaration(referrer *library, class model.Name) (Verdict, 
 	if n := e.likeliest(referrer.needs(), class); n != nil {
 		return e.judgeNeed(referrer, n, class), true
 	}
-	if module, _ := requirementFor(referrer, class); module != "" && !referrer.merged && !e.ofPlatform(class) {
+	if module, _ := requirementFor(referrer, class); module != "" && !referrer.merged && !e.ofPlatform(class) && !e.liesBeside(class, module) {
 		return differs(unknown, "%s requires the module %s", referrer.title, module), true
 	}
 	return Verdict{}, false

@@ -39,9 +39,11 @@ func TestFlink(t *testing.T) {
 			jars := artifacts(t, "org.apache.flink:flink-core:"+test.version, "org.apache.flink:flink-core-api:"+test.version,
 				"org.slf4j:slf4j-api:1.7.36", "org.snakeyaml:snakeyaml-engine:2.6", "org.apache.flink:flink-shaded-guava:"+guava[test.version])
 			dir, classPath := installJob(t, "lib", jars, map[string]string{"conf/" + test.file: test.settings})
+			// Flink's start scripts pass this among env.java.opts.all.
+			const exports = "--add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED"
 			rows := comparison{
 				dir, []string{"--container-home", "home", firstJar, secondJar},
-				[]string{"-cp", classPath, "probe.Launch", "flink", "home/conf", firstJar, secondJar}, "job,flink",
+				[]string{exports, "-cp", classPath, "probe.Launch", "flink", "home/conf", firstJar, secondJar}, "job,flink",
 			}.agree(t)
 			wantSource(t, rows, "job", "p.Everywhere", test.everywhere)
 			wantSource(t, rows, "job", "scala.Both", test.scala)
