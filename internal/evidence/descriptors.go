@@ -42,7 +42,11 @@ func topPackage(module string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(module, ".", "/"), "/api"), "/core")
 }
 
-// liesBeside reports whether a class shares only the top package with a module that is present, as one of a sister project does.
-func (e *Evidence) liesBeside(class model.Name, module string) bool {
-	return !within(class.PackageText(), strings.ReplaceAll(module, ".", "/")) && len(e.present().byPackage[topPackage(module)]) > 0
+// hasModule reports whether the module that a class is named after is present, so that the class may be a sister project's.
+func (e *Evidence) hasModule(module string, class model.Name) bool {
+	home := strings.ReplaceAll(module, ".", "/")
+	if !within(class.PackageText(), home) {
+		home = topPackage(module)
+	}
+	return len(e.present().byPackage[home]) > 0
 }

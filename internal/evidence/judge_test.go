@@ -118,6 +118,7 @@ func TestJudge(t *testing.T) {
 		"requires":                {[]lib{web.withoutPOM().with(moduleInfo("org.pear.json", false))}, nil, "org/pear/json/Reader", "differs: requires the module"},
 		"requires an API":         {[]lib{web.withoutPOM().with(moduleInfo("org.pear.json.api", false))}, nil, "org/pear/json/yaml/Parser", "differs: requires the module"},
 		"beside a present API":    {[]lib{web.withoutPOM().with(moduleInfo("org.pear.json.api", false)), json2}, nil, "org/pear/json/yaml/Parser", "shipped"},
+		"below a present module":  {[]lib{web.withoutPOM().with(moduleInfo("org.pear.json", false)), json2}, nil, "org/pear/json/yaml/Parser", "shipped"},
 		"unnamed package":         {[]lib{web.withoutPOM(), library("org.plum:scripts:1.0", "Script")}, nil, "Gone", "shipped"},
 
 		"javax on jakarta": {[]lib{web.declaring(on(oldServlets, provided)), servlets}, nil, "javax/servlet/Filter", "differs: written for javax.servlet, and there is only jakarta.servlet"},

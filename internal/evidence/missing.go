@@ -146,7 +146,7 @@ func (e *Evidence) byDeclaration(referrer *library, class model.Name) (Verdict, 
 	if n := e.likeliest(referrer.needs(), class); n != nil {
 		return e.judgeNeed(referrer, n, class), true
 	}
-	if module, _ := requirementFor(referrer, class); module != "" && !referrer.merged && !e.ofPlatform(class) && !e.liesBeside(class, module) {
+	if module, _ := requirementFor(referrer, class); module != "" && !referrer.merged && !e.ofPlatform(class) && !e.hasModule(module, class) {
 		return differs(unknown, "%s requires the module %s", referrer.title, module), true
 	}
 	return Verdict{}, false
