@@ -110,6 +110,8 @@ func TestJudge(t *testing.T) {
 		"an unknown extension":         {[]lib{web.withoutPOM(), json2}, nil, "org/pear/json/yaml/Parser", "shipped"},
 		"used throughout":              {[]lib{web.withoutPOM().with(using("com/acme/web/A", "org/plum/a/A"), using("com/acme/web/B", "org/plum/a/A"), using("com/acme/web/C", "org/plum/b/B"))}, nil, "org/plum/b/B", "differs: most classes"},
 		"used in a corner":             {[]lib{web.withoutPOM().with(using("com/acme/web/A", "org/plum/a/A"), using("com/acme/web/B", "org/fig/a/A"), using("com/acme/web/C", "org/lime/b/B"))}, nil, "org/plum/a/A", "shipped: no POM"},
+		"guest in a package":           {[]lib{web.withoutPOM(), visiting("org/pear/json/Base")}, nil, "org/pear/json/Reader", "shipped"},
+		"embedded package":             {[]lib{web.withoutPOM(), visiting("java/lang/Object")}, nil, "org/pear/json/Reader", "differs"},
 		"shared package":               {[]lib{web.declaring(on("com.acme:acme-context:1.0"))}, nil, "com/acme/web/Context", "differs: acme-context"},
 
 		"optional import":         {[]lib{web.withoutPOM().with(imports)}, nil, "org/pear/json/Reader", "shipped: imports org.pear.json as optional"},
@@ -177,4 +179,13 @@ func TestDexHasNoEvidence(t *testing.T) {
 	expect(t, missing(foreign, "org/pear/Gone"), "differs: another version")
 	expect(t, e.Judge(evidence.Reference{From: foreign, Source: source, Class: own, Target: source}), "differs")
 	expect(t, e.Judge(evidence.Reference{Class: model.ClassName("a/Root"), MissingClass: true}), "differs: names it")
+}
+
+// visiting is a library with one class in the package of another.
+func visiting(super string) lib {
+	classes := []string{"net/fig/Cloud"}
+	for letter := 'A'; letter <= 'Z'; letter++ {
+		classes = append(classes, "net/fig/"+string(letter))
+	}
+	return library("net.fig:cloud:1.0", classes...).with(classgen.New("org/pear/json/Extra").Extends(super))
 }

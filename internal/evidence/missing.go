@@ -100,7 +100,7 @@ func (e *Evidence) judgeAbsent(n *need) Verdict {
 
 // byPackage is for a class whose package some library has.
 func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool) {
-	holders := e.present().byPackage[class.PackageText()]
+	holders := slices.DeleteFunc(slices.Clone(e.present().byPackage[class.PackageText()]), func(l *library) bool { return e.isGuest(l, class) })
 	// The unnamed package is nobody's, and code outside it cannot be compiled against it.
 	if len(holders) == 0 || class.PackageText() == "" && !slices.Contains(holders, referrer) {
 		return Verdict{}, false

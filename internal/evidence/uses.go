@@ -95,3 +95,25 @@ func (e *Evidence) missingTop(pkg string) string {
 	}
 	return strings.Join(segments[:min(length, len(segments))], "/")
 }
+
+// isGuest reports whether a library only adds a few classes to the package of an absent one, to extend what is private there.
+func (e *Evidence) isGuest(holder *library, class model.Name) bool {
+	const share = 20
+	pkg, source := class.PackageText(), holder.jar.source
+	if holder.Group == "" || resemblance(holder.Coordinates, pkg).score > 0 {
+		return false
+	}
+	count, extends := 0, false
+	for i, name := range source.Classes {
+		if name.PackageText() != pkg {
+			continue
+		}
+		if count++; count*share > len(source.Classes) {
+			return false
+		}
+		if c, err := source.Content.Class(i); err == nil && c.Super != 0 && c.Super.PackageText() == pkg {
+			extends = extends || !e.graph.Lookup(holder.jar.loader, c.Super).Found()
+		}
+	}
+	return extends
+}
