@@ -26,12 +26,11 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	defer candidates.close()
 	var findings []model.Finding
 	var failed []model.Problem
+	run, withPOM, jars := evidence.NewRun(s.repositories, s.buildInfo), make([]int, len(s.Deployables)), make([]int, len(s.Deployables))
 	for i, d := range s.Deployables {
 		s.progress(Linking, i, len(s.Deployables))
-		found, err := analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
-			Evidence: s.evidenceOf, Open: candidates.open, List: s.config.List,
-			Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
-		})
+		declared := run.Of(d.Newest())
+		found, err := s.check(ctx, d, declared, candidates)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -39,9 +38,12 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 			failed = append(failed, model.Problem{Source: d.Name, Message: err.Error()})
 		}
 		findings = append(findings, found...)
+		withPOM[i], jars[i] = declared.Counts()
 	}
 	r := s.Describe()
-	s.countPOMs(r)
+	for i := range r.Deployables {
+		r.Deployables[i].JarsWithPOM, r.Deployables[i].Jars = withPOM[i], jars[i]
+	}
 	r.Problems = append(r.Problems, failed...)
 	r.Complete = len(r.Problems) == 0
 	r.Findings = findings
@@ -54,15 +56,15 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	return r, nil
 }
 
-// evidenceOf reads nothing until it is asked.
-func (s *Scan) evidenceOf(g *model.Graph) *evidence.Evidence {
-	return evidence.New(g, s.repositories, s.buildInfo)
-}
-
-func (s *Scan) countPOMs(r *model.Report) {
-	for i, d := range s.Deployables {
-		r.Deployables[i].JarsWithPOM, r.Deployables[i].Jars = s.evidenceOf(d.Newest()).Counts()
+// check runs the rules on one deployable.
+func (s *Scan) check(ctx context.Context, d *model.Deployable, declared *evidence.Evidence, candidates candidates) ([]model.Finding, error) {
+	if s.options.Jobs != 1 {
+		defer declared.ReadAhead()()
 	}
+	return analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
+		Evidence: declared.Of, Open: candidates.open, List: s.config.List,
+		Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
+	})
 }
 
 // grade applies the config's bounds, and puts the most severe findings first.

@@ -32,7 +32,7 @@ func Check(ctx context.Context, d *model.Deployable, rules []*Rule, settings Set
 		settings.Jobs = runtime.GOMAXPROCS(0)
 	}
 	if settings.Evidence == nil {
-		settings.Evidence = func(g *model.Graph) *evidence.Evidence { return evidence.New(g, nil, nil) }
+		settings.Evidence = evidence.NewRun(nil, nil).Of
 	}
 	if settings.List == nil {
 		settings.List = func(string) []string { return nil }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/evidence"
+	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -82,7 +83,7 @@ func (p *Pass) compareMembers(declared *evidence.Evidence, members []*evidence.L
 		counts[m.Version]++
 	}
 	lead := slices.MaxFunc(members, func(a, b *evidence.Library) int {
-		return cmp.Or(counts[a.Version]-counts[b.Version], evidence.CompareVersions(a.Version, b.Version))
+		return cmp.Or(counts[a.Version]-counts[b.Version], pom.CompareVersions(a.Version, b.Version))
 	})
 	var strays []string
 	var moves []evidence.Move

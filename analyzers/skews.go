@@ -8,6 +8,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/diagnose"
 	"github.com/cldoctor/cldoctor/internal/evidence"
+	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -77,8 +78,8 @@ func distinct[T comparable](items []T) (each []T) {
 func (p *Pass) versionFix(skew *diagnose.Skew) *model.Fix {
 	worst := skew.Mismatches[0]
 	var raise string
-	asksForOlder := worst.Asked != "" && evidence.CompareVersions(worst.Asked, worst.Target.Version) < 0
-	laterOneFits := skew.Checked && skew.Cure.Moves[0].Old == worst.Caller && evidence.CompareVersions(skew.Cure.Moves[0].To.Version, worst.Caller.Version) > 0
+	asksForOlder := worst.Asked != "" && pom.CompareVersions(worst.Asked, worst.Target.Version) < 0
+	laterOneFits := skew.Checked && skew.Cure.Moves[0].Old == worst.Caller && pom.CompareVersions(skew.Cure.Moves[0].To.Version, worst.Caller.Version) > 0
 	if worst.Target != nil && worst.Target != worst.Caller && worst.Caller.IsMovable() && (asksForOlder || laterOneFits) {
 		raise = fmt.Sprintf("%s is too old for %s, so raise it", worst.Caller.Title(), worst.Target.Title())
 	}

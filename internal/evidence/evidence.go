@@ -6,6 +6,9 @@ package evidence
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
@@ -38,25 +41,39 @@ type Verdict struct {
 
 // Evidence is what the libraries of one graph declare. It is safe for concurrent use.
 type Evidence struct {
+	*Run
 	graph *model.Graph
-	build *build
 	jars  []*jar
 	jarOf map[*model.Source]*jar
 
 	repositories func() *Repositories
 	present      func() *presence
 	absent       func() []*need
-	projects     memo[model.Coordinates, *pom.Project]
-	likenesses   memo[fit, likeness]
+	versioned    func() []versioned
 	neighbours   memo[string, []*library]
 	families     memo[*library, []*library]
 	verdicts     memo[question, Verdict]
 	exclusions   func() map[model.Coordinates]string
 }
 
-// New reads nothing yet. The repositories and the build info may be nil.
-func New(g *model.Graph, repositories *Repositories, declared *buildfile.Info) *Evidence {
-	e := &Evidence{graph: g, build: newBuild(declared), jarOf: map[*model.Source]*jar{}}
+// Run is what the graphs of one run share, so that a jar or a POM is read once.
+type Run struct {
+	named    *Repositories
+	build    *build
+	contents memo[*model.Source, *contents]
+	projects memo[resolution, *pom.Project]
+	names    memo[model.Coordinates, *libraryName]
+	packages memo[string, *packageName]
+}
+
+// NewRun reads nothing yet. The repositories and the build info may be nil.
+func NewRun(repositories *Repositories, declared *buildfile.Info) *Run {
+	return &Run{named: repositories, build: newBuild(declared)}
+}
+
+// Of returns the evidence for a graph.
+func (r *Run) Of(g *model.Graph) *Evidence {
+	e := &Evidence{Run: r, graph: g, jarOf: map[*model.Source]*jar{}}
 	for _, l := range g.AllLoaders() {
 		for i := range l.Path {
 			if element := &l.Path[i]; e.jarOf[element.Source] == nil {
@@ -65,11 +82,42 @@ func New(g *model.Graph, repositories *Repositories, declared *buildfile.Info) *
 			}
 		}
 	}
-	e.repositories = sync.OnceValue(func() *Repositories { return e.withEnclosing(repositories) })
+	e.repositories = sync.OnceValue(func() *Repositories { return e.withEnclosing(r.named) })
 	e.present = sync.OnceValue(e.takeStock)
 	e.absent = sync.OnceValue(e.listAbsent)
+	e.versioned = sync.OnceValue(e.listVersioned)
 	e.exclusions = sync.OnceValue(e.findExclusions)
 	return e
+}
+
+// Of returns itself for its own graph, and new evidence for another.
+func (e *Evidence) Of(g *model.Graph) *Evidence {
+	if g == e.graph {
+		return e
+	}
+	return e.Run.Of(g)
+}
+
+// ReadAhead reads on another core what the first missing class will ask for, while the graph is being linked.
+// The function that it returns ends that.
+func (e *Evidence) ReadAhead() (stop func()) {
+	var stopped atomic.Bool
+	var reading conc.WaitGroup
+	reading.Go(func() {
+		for _, j := range e.jars {
+			if stopped.Load() {
+				return
+			}
+			j.parts()
+			j.whole().project()
+		}
+		e.absent()
+		e.versioned()
+	})
+	return func() {
+		stopped.Store(true)
+		_ = reading.WaitAndRecover() // whoever needs the same value panics too, and reports it
+	}
 }
 
 // withEnclosing adds the repositories that the inputs lie in.

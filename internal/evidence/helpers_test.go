@@ -115,7 +115,7 @@ func deploy(t *testing.T, options cldoctor.Options, info *buildfile.Info, reposi
 	r, err := evidence.OpenRepositories(repositories)
 	check(t, err)
 	g := scan.Deployables[0].Newest()
-	return deployment{evidence.New(g, r, info), g}
+	return deployment{evidence.NewRun(r, info).Of(g), g}
 }
 
 func (d deployment) find(class string) model.Resolution {

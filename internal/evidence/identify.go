@@ -14,7 +14,7 @@ import (
 type release struct {
 	model.Coordinates
 	classifier string
-	path       string
+	file
 }
 
 // stemOf returns the jar's file name without its extension.
@@ -49,24 +49,24 @@ func (r *Repositories) repositoryAround(source *model.Source) (layout, bool) {
 	return layout{root: up(4 + strings.Count(beside.Group(), "."))}, true
 }
 
-// identify finds the release that a jar is a copy of: one of its name and its size.
-func (r *Repositories) identify(j *jar) (release, bool) {
+// identify finds the release that a jar is a copy of: one of its name and its size. It may be nil.
+func (r *Repositories) identify(j *contents) *release {
 	if len(r.all()) == 0 || j.Size() == 0 {
-		return release{}, false
+		return nil
 	}
 	names := namesOf(j)
-	try := func(groups func(*store) []string) (release, bool) {
+	try := func(groups func(*store) []string) *release {
 		for _, s := range r.stores {
 			for _, group := range groups(s) {
-				if found, ok := s.match(group, names, j.Size()); ok {
-					return found, true
+				if found := s.match(group, names, j.Size()); found != nil {
+					return found
 				}
 			}
 		}
-		return release{}, false
+		return nil
 	}
-	if found, ok := try(func(s *store) []string { return append(s.groupOfFile(j.source), likelyGroups(j, names)...) }); ok || j.described {
-		return found, ok
+	if found := try(func(s *store) []string { return append(s.groupOfFile(j.source), likelyGroups(j, names)...) }); found != nil || j.described {
+		return found
 	}
 	words := distinctiveWords(j, names)
 	return try(func(s *store) []string { return s.groupsLike(words) })
@@ -80,7 +80,7 @@ type fileName struct {
 }
 
 // namesOf cuts a file name wherever a version may start. Some packagers put the group in front.
-func namesOf(j *jar) []fileName {
+func namesOf(j *contents) []fileName {
 	stem := stemOf(j.source)
 	var names []fileName
 	add := func(artifact, rest string) {
@@ -105,7 +105,7 @@ func namesOf(j *jar) []fileName {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func (s *store) match(group string, names []fileName, size int64) (release, bool) {
+func (s *store) match(group string, names []fileName, size int64) *release {
 	for _, name := range names {
 		for _, version := range s.versions(group, name.artifact) {
 			suffix, named := strings.CutPrefix(name.rest, version)
@@ -113,12 +113,12 @@ func (s *store) match(group string, names []fileName, size int64) (release, bool
 				continue
 			}
 			c := model.Coordinates{Group: group, Artifact: name.artifact, Version: version}
-			if path := s.file(c, suffix+".jar"); path != "" && sizeOf(path) == size {
-				return release{c, strings.TrimPrefix(suffix, "-"), path}, true
+			if file := s.find(c, suffix+".jar"); file.size == size {
+				return &release{c, strings.TrimPrefix(suffix, "-"), file}
 			}
 		}
 	}
-	return release{}, false
+	return nil
 }
 
 // groupOfFile returns the group that a jar's place in this repository gives it, if it has one.
@@ -136,7 +136,7 @@ func (s *store) groupOfFile(source *model.Source) []string {
 }
 
 // likelyGroups are those that the jar states, and the starts of the names that it goes by.
-func likelyGroups(j *jar, names []fileName) []string {
+func likelyGroups(j *contents, names []fileName) []string {
 	groups := []string{j.stated.Group}
 	for _, name := range names {
 		groups = append(groups, name.group, name.artifact)
@@ -150,7 +150,7 @@ func likelyGroups(j *jar, names []fileName) []string {
 	return distinct(groups)
 }
 
-func dottedNames(j *jar) []string {
+func dottedNames(j *contents) []string {
 	names := []string{j.Attribute("Automatic-Module-Name"), osgi.SymbolicName(j.Attribute("Bundle-SymbolicName"))}
 	for _, pkg := range j.topPackages() {
 		names = append(names, strings.ReplaceAll(pkg, "/", "."))
@@ -159,7 +159,7 @@ func dottedNames(j *jar) []string {
 }
 
 // distinctiveWords are those that the jar's group is likely to hold.
-func distinctiveWords(j *jar, names []fileName) []string {
+func distinctiveWords(j *contents, names []fileName) []string {
 	var all []string
 	for _, name := range names {
 		all = append(all, words(name.artifact)...)

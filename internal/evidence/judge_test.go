@@ -167,10 +167,10 @@ func TestDexHasNoEvidence(t *testing.T) {
 	source := &model.Source{Name: "app.apk!/classes.dex", DexVersion: 35, Classes: []model.Name{own, foreign}}
 	g := *deploy(t, cldoctor.Options{Inputs: copies(t, web)}, nil, evidence.None).graph
 	g.Loaders = []*model.Loader{{Kind: g.Loaders[0].Kind, Path: []model.Element{{Source: source, Own: true, OwnClasses: model.Patterns{"com.acme."}}}}}
-	bare := evidence.New(new(g), nil, nil)
+	bare := evidence.NewRun(nil, nil).Of(new(g))
 	expect(t, bare.Judge(evidence.Reference{From: own, Source: source, Class: model.ClassName("org/plum/Token"), MissingClass: true}), "shipped: bare dex")
 	g.Roots = []model.Root{{Class: own, Loader: g.Loaders[0], Kind: model.ComponentRoot}}
-	e := evidence.New(&g, nil, nil)
+	e := evidence.NewRun(nil, nil).Of(&g)
 	missing := func(from model.Name, class string) evidence.Verdict {
 		return e.Judge(evidence.Reference{From: from, Source: source, Class: model.ClassName(class), MissingClass: true})
 	}

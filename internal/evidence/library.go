@@ -16,6 +16,7 @@ type library struct {
 	// Coordinates may lack any part.
 	model.Coordinates
 	classifier string
+	name       *libraryName
 	jar        *jar
 	merged     bool
 	// title stands for the coordinates in a sentence.
@@ -31,11 +32,11 @@ type library struct {
 }
 
 func (e *Evidence) newLibrary(j *jar, c model.Coordinates, readPOM func() *pom.File) *library {
-	l := &library{Coordinates: c, jar: j, title: cmp.Or(titleOf(c), j.source.ShortName())}
+	l := &library{Coordinates: c, name: e.nameOf(c), jar: j, title: cmp.Or(titleOf(c), j.source.ShortName())}
 	l.project = sync.OnceValue(func() *pom.Project { return e.resolve(c, readPOM()) })
 	l.needs = sync.OnceValue(func() []*need { return e.needsOf(l) })
 	l.strays = sync.OnceValue(func() []*library { return e.straysOf(l) })
-	l.used = sync.OnceValue(l.listUsed)
+	l.used = sync.OnceValue(l.usedPackages)
 	return l
 }
 
@@ -48,7 +49,7 @@ func moduleOf(c model.Coordinates) model.Coordinates {
 func (e *Evidence) wholeOf(j *jar) *library {
 	r := e.repositories()
 	// The POM that was published comes first: a shaded jar embeds the one from before shading.
-	if found, ok := r.identify(j); ok {
+	if found := j.releases.get(r, func() *release { return r.identify(j.contents) }); found != nil {
 		l := e.newLibrary(j, found.Coordinates, func() *pom.File {
 			if file := r.pom(found.Coordinates); file != nil {
 				return file
@@ -75,16 +76,25 @@ func (e *Evidence) wholeOf(j *jar) *library {
 	return l
 }
 
+// resolution is all that a project depends on.
+type resolution struct {
+	model.Coordinates
+	file *pom.File
+	in   *Repositories
+}
+
 func (e *Evidence) resolve(c model.Coordinates, file *pom.File) *pom.Project {
-	if file == nil {
-		return e.build.complete(c, nil)
-	}
-	return e.build.complete(c, file.Resolve(e.repositories().pom))
+	return e.projects.get(resolution{c, file, e.repositories()}, func() *pom.Project {
+		if file == nil {
+			return e.build.complete(c, nil)
+		}
+		return e.build.complete(c, file.Resolve(e.repositories().pom))
+	})
 }
 
 // projectOf returns what a release declares, be it present or not; nil if that is not known.
 func (e *Evidence) projectOf(c model.Coordinates) *pom.Project {
-	return e.projects.get(c, func() *pom.Project { return e.resolve(c, e.repositories().pom(c)) })
+	return e.resolve(c, e.repositories().pom(c))
 }
 
 func (l *library) dependencies() []pom.Dependency {
@@ -135,6 +145,8 @@ type presence struct {
 	libraries  []*library
 	byArtifact map[string][]*library
 	byPackage  map[string][]*library
+	// owners remembers those of byPackage that are no guests there.
+	owners memo[string, []*library]
 	// prefixes has every package and all those above it.
 	prefixes map[string]bool
 	// replaced remembers the absent libraries whose classes another has.

@@ -100,7 +100,7 @@ func (e *Evidence) judgeAbsent(n *need) Verdict {
 
 // byPackage is for a class whose package some library has.
 func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool) {
-	holders := slices.DeleteFunc(slices.Clone(e.present().byPackage[class.PackageText()]), func(l *library) bool { return e.isGuest(l, class) })
+	holders := e.ownersOf(class.PackageText())
 	// The unnamed package is nobody's, and code outside it cannot be compiled against it.
 	if len(holders) == 0 || class.PackageText() == "" && !slices.Contains(holders, referrer) {
 		return Verdict{}, false
@@ -135,9 +135,9 @@ func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool
 
 // sharesPackage reports whether an absent dependency is a likelier home of a class than the libraries that have its package.
 func (e *Evidence) sharesPackage(referrer *library, n *need, holders []*library, class model.Name) bool {
-	pkg := class.PackageText()
+	pkg := e.packageName(class.PackageText())
 	return !slices.ContainsFunc(holders, func(holder *library) bool {
-		return compare(referrer, holder).Differs && resemblance(holder.Coordinates, pkg).score >= resemblance(n.Coordinates, pkg).score
+		return compare(referrer, holder).Differs && holder.name.resemblance(pkg).score >= n.name.resemblance(pkg).score
 	})
 }
 
@@ -162,12 +162,12 @@ func (e *Evidence) byPlatform(_ *library, class model.Name) (Verdict, bool) {
 // byOtherPOM finds an absent library that another requires, and that is sure to be the one.
 func (e *Evidence) byOtherPOM(referrer *library, class model.Name) (Verdict, bool) {
 	var best *need
-	top := 0
+	top, pkg := 0, e.packageName(class.PackageText())
 	for _, n := range e.absent() {
 		if e.holds(n, class) {
 			return e.judgeAbsent(n), true
 		}
-		if like := e.likeness(n.Coordinates, class.PackageText()); like.strict && !like.relocated && like.score > top && !e.cannotHold(n, class) &&
+		if like := n.name.resemblance(pkg); like.strict && !like.relocated && like.score > top && !e.cannotHold(n, class) &&
 			!e.isReplaced(n) && !e.isUnrecognised(n) {
 			best, top = n, like.score
 		}
@@ -196,7 +196,7 @@ func (e *Evidence) listAbsent() []*need {
 			}
 			listed[d.Coordinates] = true
 			if classless, title := e.shipped(d); classless == nil && !d.NoJar {
-				absent = append(absent, &need{Dependency: d, by: by})
+				absent = append(absent, e.newNeed(d, by, nil))
 			} else if _, excluded := e.excluder(d.Coordinates); !excluded {
 				visit(classless, title)
 			}
@@ -222,12 +222,12 @@ func (e *Evidence) byElimination(referrer *library, class model.Name) (Verdict, 
 		return Verdict{}, false // some suspects are not known, or may be there unrecognised
 	}
 	var best *need
-	top := 0
+	top, pkg := 0, e.packageName(class.PackageText())
 	for _, n := range referrer.needs() {
 		if n.present != nil || n.through != nil || e.cannotHold(n, class) || e.isReplaced(n) {
 			continue
 		}
-		score := max(e.likeness(n.Coordinates, class.PackageText()).score, 0)
+		score := max(n.name.resemblance(pkg).score, 0)
 		if _, excluded := e.excluder(n.Coordinates); score == 0 && (excluded || !n.Required()) {
 			continue
 		}

@@ -20,51 +20,97 @@ type likeness struct {
 	relocated bool
 }
 
-// fit is a library and a package.
-type fit struct{ group, artifact, pkg string }
+// libraryName is a library's coordinates, cut up once for all the packages that they are compared with.
+type libraryName struct {
+	artifact string
+	// group has its segments, and groupWords the words from each of them on.
+	group      []string
+	groupWords [][]word
+	words      []word
+}
 
-// likeness remembers the resemblance, which every class of a package asks for again.
-func (e *Evidence) likeness(c model.Coordinates, pkg string) likeness {
-	return e.likenesses.get(fit{c.Group, c.Artifact, pkg}, func() likeness { return resemblance(c, pkg) })
+// word is a part of a name.
+type word struct {
+	// stem lacks the digits at its end, which allows for lang3 against lang.
+	stem           string
+	filler, domain bool
+}
+
+func parseWords(texts []string) []word {
+	all := make([]word, len(texts))
+	for i, text := range texts {
+		stem := strings.TrimRightFunc(text, func(r rune) bool { return '0' <= r && r <= '9' })
+		all[i] = word{stem, isFiller(stem), isTopLevelDomain(text)}
+	}
+	return all
+}
+
+func parseLibrary(c model.Coordinates) *libraryName {
+	n := &libraryName{artifact: c.Artifact, group: strings.Split(strings.ToLower(c.Group), "."), words: parseWords(words(c.Artifact))}
+	n.groupWords = make([][]word, len(n.group)+1)
+	for i, segment := range slices.Backward(n.group) {
+		n.groupWords[i] = append(parseWords(words(segment)), n.groupWords[i+1]...)
+	}
+	return n
+}
+
+// packageName is a package, cut up once.
+type packageName struct {
+	segments []string
+	words    []word
+	// relocation is where a second name starts in a.b.shaded.org.c, or zero.
+	relocation int
+}
+
+func parsePackage(pkg string) *packageName {
+	segments := strings.Split(strings.ToLower(pkg), "/")
+	return &packageName{segments, parseWords(segments), relocationStart(segments)}
+}
+
+func (r *Run) nameOf(c model.Coordinates) *libraryName {
+	return r.names.get(moduleOf(c), func() *libraryName { return parseLibrary(c) })
+}
+
+func (r *Run) packageName(pkg string) *packageName {
+	return r.packages.get(pkg, func() *packageName { return parsePackage(pkg) })
 }
 
 // oneWord is the score of a word of the artifact id.
 const oneWord = 3
 
 // resemblance scores the group as a prefix of the package, and the words of the group and the artifact id as its parts.
-func resemblance(c model.Coordinates, pkg string) likeness {
-	segments, group := strings.Split(strings.ToLower(pkg), "/"), strings.Split(strings.ToLower(c.Group), ".")
+func (n *libraryName) resemblance(pkg *packageName) likeness {
 	var like likeness
-	if start := relocationStart(segments); start > 0 && commonLength(segments[start:], group) >= commonLength(segments, group) {
-		segments, like.relocated = segments[start:], true
+	start, groupStart, shared := 0, 0, commonLength(pkg.segments, n.group)
+	if behind := commonLength(pkg.segments[pkg.relocation:], n.group); pkg.relocation > 0 && behind >= shared {
+		start, shared, like.relocated = pkg.relocation, behind, true
 	}
-	shared := commonLength(segments, group)
-	if shared == 1 && isTopLevelDomain(group[0]) || shared == 2 && isCodeHost(group) {
-		segments, group, shared = segments[shared:], group[shared:], 0
-	} else if shared == 0 && len(segments) > 1 && isTopLevelDomain(segments[0]) {
-		segments = segments[1:]
+	if shared == 1 && isTopLevelDomain(n.group[0]) || shared == 2 && isCodeHost(n.group) {
+		start, groupStart, shared = start+shared, shared, 0
+	} else if shared == 0 && len(pkg.words) > start+1 && pkg.words[start].domain {
+		start++
 	}
-	like.anchored = shared > 0 || len(segments) > 0 && mentions(words(c.Group), segments[0])
+	segments := pkg.words[start:]
+	like.anchored = shared > 0 || len(segments) > 0 && mentions(n.groupWords[0], segments[0])
 	like.score = 2 * shared
-	like.plausible = shared >= sameProject || shared > 0 && shared == len(group)
+	like.plausible = shared >= sameProject || shared > 0 && groupStart+shared == len(n.group)
 	ofOrganisation := shared > 0
-	groupWords := words(strings.Join(group, "."))
-	for _, word := range words(strings.Join(group[shared:], ".")) {
-		if !isFiller(word) && !isTopLevelDomain(word) && mentions(segments[:min(len(segments), shared+2)], word) {
+	for _, word := range n.groupWords[groupStart+shared] {
+		if !word.filler && !word.domain && mentions(segments[:min(len(segments), shared+2)], word) {
 			like.score += 2
 			like.plausible, ofOrganisation = true, true
 		}
 	}
 	found, missed := 0, 0
-	for _, word := range words(c.Artifact) {
+	for _, word := range n.words {
 		switch mentioned := mentions(segments, word); {
-		case isFiller(word):
+		case word.filler:
 			if mentioned {
 				like.score++
 			}
 		case !mentioned:
 			missed++
-		case mentions(groupWords, word):
+		case mentions(n.groupWords[groupStart], word):
 			found++
 		default:
 			found++
@@ -74,26 +120,21 @@ func resemblance(c model.Coordinates, pkg string) likeness {
 	}
 	like.score -= missed
 	like.plausible = like.plausible || found > 0 && (found >= missed || ofOrganisation)
-	like.strict = found > 0 && missed == 0 && (like.anchored || found > 1 || ofOrganisation && slices.Contains(segments, c.Artifact))
+	like.strict = found > 0 && missed == 0 && (like.anchored || found > 1 || ofOrganisation && slices.Contains(pkg.segments[start:], n.artifact))
 	return like
 }
 
 // isNamesake reports whether a package, as it is, fits a library's whole name. It is quick to say no.
-func isNamesake(c model.Coordinates, pkg string) bool {
-	const stem = 4
-	lower := strings.ToLower(pkg)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(c.Artifact), isPunctuation) {
-		if !isDigit(word[0]) && !strings.Contains(lower, word[:min(stem, len(word)-1)]) && !isFiller(word) {
-			return false
-		}
+func (n *libraryName) isNamesake(pkg *packageName) bool {
+	if slices.ContainsFunc(n.words, func(w word) bool { return !w.filler && !mentions(pkg.words, w) }) {
+		return false
 	}
-	like := resemblance(c, pkg)
+	like := n.resemblance(pkg)
 	return like.strict && !like.relocated
 }
 
 func isPunctuation(r rune) bool { return r == '-' || r == '_' || r == '.' }
 
-// relocationStart returns where a second name starts in a.b.shaded.org.c, or zero.
 func relocationStart(segments []string) int {
 	for i := 1; i+1 < len(segments); i++ {
 		if slices.Contains([]string{"com", "org"}, segments[i]) || segments[i-1] == "shaded" || segments[i-1] == "shadow" {
@@ -109,23 +150,26 @@ func words(name string) []string {
 	return slices.DeleteFunc(all, func(word string) bool { return isDigit(word[0]) })
 }
 
-// mentions allows for lang3 against lang, and for a short name against a longer one that is made from it.
-func mentions(segments []string, word string) bool {
+// mentions allows for a short name against a longer one that is made from it.
+func mentions(segments []word, w word) bool {
 	const distinctive = 5
-	word = strings.TrimRight(word, "0123456789")
-	return slices.ContainsFunc(segments, func(segment string) bool {
-		segment = strings.TrimRight(segment, "0123456789")
-		return segment == word || len(word) >= distinctive && strings.Contains(segment, word) ||
-			len(segment) >= distinctive && (strings.HasPrefix(word, segment) || strings.HasSuffix(word, segment))
-	})
+	for _, segment := range segments {
+		if s, w := segment.stem, w.stem; s == w || len(w) >= distinctive && strings.Contains(s, w) ||
+			len(s) >= distinctive && (strings.HasPrefix(w, s) || strings.HasSuffix(w, s)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFiller reports whether a word says what sort of jar it is, and not whose.
-func isFiller(word string) bool {
-	return slices.Contains([]string{
-		"all", "api", "base", "classes", "client", "common", "core", "impl", "java", "jdk", "jre", "jvm", "lib", "library",
-		"main", "runtime", "sdk", "spec", "spi", "stdlib", "util", "utils",
-	}, strings.TrimRight(word, "0123456789"))
+func isFiller(stem string) bool {
+	switch stem {
+	case "all", "api", "base", "classes", "client", "common", "core", "impl", "java", "jdk", "jre", "jvm", "lib", "library",
+		"main", "runtime", "sdk", "spec", "spi", "stdlib", "util", "utils":
+		return true
+	}
+	return false
 }
 
 func isTopLevelDomain(name string) bool {

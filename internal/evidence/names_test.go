@@ -17,7 +17,8 @@ func FuzzResemblance(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, group, artifact, pkg string) {
 		c := model.Coordinates{Group: group, Artifact: artifact}
-		if like := resemblance(c, pkg); like.strict && !like.plausible || isNamesake(c, pkg) && !like.strict {
+		library, name := parseLibrary(c), parsePackage(pkg)
+		if like := library.resemblance(name); like.strict && !like.plausible || library.isNamesake(name) != (like.strict && !like.relocated) {
 			t.Errorf("%s and %q: %+v", c, pkg, like)
 		}
 	})

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/model"
@@ -16,6 +17,14 @@ type need struct {
 	through *need
 	// present is nil if the graph has no version of it.
 	present *library
+	name    *libraryName
+	// classes are those of the declared version; nil if no repository has its jar.
+	classes func() listing
+}
+
+func (e *Evidence) newNeed(d pom.Dependency, by string, through *need) *need {
+	classes := sync.OnceValue(func() listing { return e.repositories().classesOf(d.Coordinates, d.Classifier) })
+	return &need{d, by, through, e.present().find(d), e.nameOf(d.Coordinates), classes}
 }
 
 // mostNeeds is several times what the largest frameworks bring in.
@@ -32,7 +41,7 @@ func (e *Evidence) needsOf(l *library) []*need {
 	add := func(d pom.Dependency, by string, through *need) {
 		if k := (key{moduleOf(d.Coordinates), d.Classifier}); !seen[k] && len(needs) < mostNeeds && through.excluding(d.Coordinates) == nil {
 			seen[k] = true
-			needs = append(needs, &need{d, by, through, e.present().find(d)})
+			needs = append(needs, e.newNeed(d, by, through))
 		}
 	}
 	for _, d := range l.dependencies() {

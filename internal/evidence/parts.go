@@ -32,10 +32,8 @@ func (e *Evidence) partsOf(j *jar) *parts {
 	if j.Size() == 0 || !j.isMerged() {
 		return p
 	}
-	for _, c := range j.source.Embeds {
-		if !j.hasRelocated(c) {
-			p.named = append(p.named, e.newPart(j, c))
-		}
+	for _, c := range j.embeds() {
+		p.named = append(p.named, e.newPart(j, c))
 	}
 	if j.whole().downloaded || j.described && !j.element.Own {
 		for _, part := range p.named {
@@ -61,7 +59,7 @@ func (e *Evidence) partsOf(j *jar) *parts {
 			part := e.newPart(j, c)
 			p.claim(part, classes)
 			p.named = append(p.named, part)
-		} else if part := namesake(unlisted, pkg); part != nil {
+		} else if part := namesake(unlisted, parsePackage(pkg)); part != nil {
 			p.byPackage[pkg] = part
 		} else if j.element.Own && j.nearness(pkg) < sameOrganisation {
 			part = e.newPart(j, model.Coordinates{})
@@ -70,18 +68,6 @@ func (e *Evidence) partsOf(j *jar) *parts {
 		}
 	}
 	return p
-}
-
-// hasRelocated reports whether the packages that are named after an embedded library all have a prefix.
-func (j *jar) hasRelocated(c model.Coordinates) (relocated bool) {
-	for pkg := range j.packages() {
-		if like := resemblance(c, pkg); like.plausible && like.relocated {
-			relocated = true
-		} else if like.strict {
-			return false
-		}
-	}
-	return relocated
 }
 
 func (e *Evidence) newPart(j *jar, c model.Coordinates) *library {
@@ -104,11 +90,11 @@ func (p *parts) claim(part *library, classes listing) {
 }
 
 // namesake returns the library that a package is named after; nil if there is none, or if the version is in doubt.
-func namesake(libraries []*library, pkg string) (best *library) {
+func namesake(libraries []*library, pkg *packageName) (best *library) {
 	var top likeness
 	scores := map[string]int{} // the best for each version
 	for _, l := range libraries {
-		like := resemblance(l.Coordinates, pkg)
+		like := l.name.resemblance(pkg)
 		if !like.plausible || like.relocated || !like.anchored && !like.strict {
 			continue
 		}
@@ -136,7 +122,7 @@ func (r *Repositories) origin(j *jar, class model.Name) (best model.Coordinates,
 	for _, s := range r.all() {
 		for _, c := range s.modulesLike(class.PackageText()) {
 			for _, jar := range slices.Backward(s.jars(c)) {
-				if opened == mostOpened || sizeOf(jar.path) >= j.Size() {
+				if opened == mostOpened || jar.size >= j.Size() {
 					continue
 				}
 				opened++
@@ -167,11 +153,11 @@ func (s *store) findModulesLike(pkg string) []model.Coordinates {
 	segments := strings.Split(pkg, "/")
 	hints := slices.DeleteFunc(segments[:min(len(segments), 3)], func(word string) bool { return len(word) < 3 || isTopLevelDomain(word) })
 	var modules []model.Coordinates
-	scores := map[model.Coordinates]int{}
+	scores, name := map[model.Coordinates]int{}, parsePackage(pkg)
 	for _, group := range s.groupsLike(hints) {
-		for _, artifact := range s.folders(s.dir(group)) {
+		for _, artifact := range s.artifacts(group) {
 			c := model.Coordinates{Group: group, Artifact: artifact}
-			if like := resemblance(c, pkg); like.plausible && !like.relocated {
+			if like := parseLibrary(c).resemblance(name); like.plausible && !like.relocated {
 				modules, scores[c] = append(modules, c), like.score
 			}
 		}

@@ -99,7 +99,7 @@ func (e *Evidence) versionsAsked(l *library, mismatches []Mismatch) []string {
 		}
 	}
 	highestFirst := func(versions []string) []string {
-		slices.SortFunc(versions, func(a, b string) int { return CompareVersions(b, a) })
+		slices.SortFunc(versions, func(a, b string) int { return pom.CompareVersions(b, a) })
 		return versions
 	}
 	return distinct(slices.Concat([]string{e.VersionOfFamily(l)}, highestFirst(ofCallers), highestFirst(e.Requests(l))))
@@ -112,7 +112,7 @@ func (e *Evidence) VersionOfFamily(l *Library) (commonest string) {
 		if member.Version == l.Version {
 			continue
 		}
-		if counts[member.Version]++; cmp.Or(counts[member.Version]-counts[commonest], CompareVersions(member.Version, commonest)) > 0 {
+		if counts[member.Version]++; cmp.Or(counts[member.Version]-counts[commonest], pom.CompareVersions(member.Version, commonest)) > 0 {
 			commonest = member.Version
 		}
 	}
@@ -192,7 +192,7 @@ func (e *Evidence) builtFor(caller, target *library) string {
 	}
 	for _, version := range e.versionsAtHand(caller) {
 		later := model.Coordinates{Group: caller.Group, Artifact: caller.Artifact, Version: version}
-		if CompareVersions(version, caller.Version) <= 0 || e.projectOf(later) == nil {
+		if pom.CompareVersions(version, caller.Version) <= 0 || e.projectOf(later) == nil {
 			continue
 		}
 		release := &library{Coordinates: later, project: func() *pom.Project { return e.projectOf(later) }}
@@ -213,7 +213,7 @@ func (e *Evidence) nearVersions(l *library, mismatches []Mismatch) []string {
 		classes := e.repositories().classesOf(model.Coordinates{Group: l.Group, Artifact: l.Artifact, Version: version}, l.classifier)
 		return version == l.Version || slices.ContainsFunc(mismatches, func(m Mismatch) bool { return m.Target == l && !classes.has(m.Class) })
 	})
-	at, _ := slices.BinarySearchFunc(versions, l.Version, CompareVersions)
+	at, _ := slices.BinarySearchFunc(versions, l.Version, pom.CompareVersions)
 	slices.Reverse(versions[:at])
 	return slices.Concat(versions[at:min(at+few, len(versions))], versions[:min(at, few)])
 }

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"archive/zip"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/format/pom"
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -22,6 +22,8 @@ const None = "none"
 type Repositories struct {
 	stores []*store
 	*files
+	// wider makes equal lists of stores one value, which results are kept under.
+	wider memo[*store, *Repositories]
 }
 
 // files remembers what was read, by path.
@@ -92,7 +94,7 @@ func (r *Repositories) with(l layout) *Repositories {
 	if slices.Contains(r.stores, s) {
 		return r
 	}
-	return &Repositories{append(slices.Clip(r.stores), s), r.files}
+	return r.wider.get(s, func() *Repositories { return &Repositories{stores: append(slices.Clip(r.stores), s), files: r.files} })
 }
 
 func (r *Repositories) all() []*store {
@@ -174,15 +176,23 @@ func (f *files) classesAt(path string) listing {
 }
 
 func listClasses(path string) listing {
-	jar, err := zip.OpenReader(path)
+	jar, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer jar.Close()
-	classes := make(listing, len(jar.File))
-	for _, entry := range jar.File {
+	directory, err := zipdir.Locate(jar, sizeOf(path))
+	if err != nil {
+		return nil
+	}
+	entries, err := directory.Entries(jar, func(int) error { return nil })
+	if err != nil {
+		return nil
+	}
+	classes := make(listing, len(entries))
+	for _, entry := range entries {
 		if name, isClass := strings.CutSuffix(entry.Name, ".class"); isClass && name != "module-info" && !strings.HasPrefix(name, "META-INF/") {
-			classes[name] = int64(entry.UncompressedSize64)
+			classes[name] = entry.Size
 		}
 	}
 	return classes

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -21,7 +20,7 @@ func (e *Evidence) byNamespace(referrer *library, class model.Name) (Verdict, bo
 	}
 	api, _, _ := strings.Cut(rest, "/")
 	n := e.likeliest(referrer.needs(), class)
-	if n != nil && !mentions(words(n.Group+"."+n.Artifact), api) {
+	if n != nil && !mentions(slices.Concat(n.name.groupWords[0], n.name.words), parseWords([]string{api})[0]) {
 		n = nil // all of these APIs resemble each other
 	}
 	if n != nil && n.present == nil {
@@ -54,17 +53,36 @@ func (e *Evidence) byOtherVersion(referrer *library, class model.Name) (Verdict,
 // neighboursOf returns the libraries of a package's project and those that require one, as the binding of a facade does.
 func (e *Evidence) neighboursOf(pkg string) []*library {
 	return e.neighbours.get(pkg, func() (neighbours []*library) {
-		for _, l := range e.present().libraries {
-			if l.Group == "" || len(e.repositories().jarsOf(l.Coordinates)) < 2 {
-				continue
-			}
-			leadsThere := func(d pom.Dependency) bool { return d.Required() && isNamesake(d.Coordinates, pkg) }
-			if !l.merged && l.jar.isNear(pkg) || isNamesake(l.Coordinates, pkg) || slices.ContainsFunc(l.dependencies(), leadsThere) {
-				neighbours = append(neighbours, l)
+		name := e.packageName(pkg)
+		for _, l := range e.versioned() {
+			if !l.merged && l.jar.isNear(pkg) || slices.ContainsFunc(l.names, func(n *libraryName) bool { return n.isNamesake(name) }) {
+				neighbours = append(neighbours, l.library)
 			}
 		}
 		return neighbours
 	})
+}
+
+// versioned is a library of which the repositories have several versions, with its name and those of what it requires.
+type versioned struct {
+	*library
+	names []*libraryName
+}
+
+func (e *Evidence) listVersioned() (all []versioned) {
+	for _, l := range e.present().libraries {
+		if l.Group == "" || len(e.repositories().jarsOf(l.Coordinates)) < 2 {
+			continue
+		}
+		names := []*libraryName{l.name}
+		for _, d := range l.dependencies() {
+			if d.Required() {
+				names = append(names, e.nameOf(d.Coordinates))
+			}
+		}
+		all = append(all, versioned{l, names})
+	}
+	return all
 }
 
 // byFamily finds libraries that are released together and are present at two versions.
@@ -74,7 +92,7 @@ func (e *Evidence) byFamily(referrer *library, class model.Name) (Verdict, bool)
 		if !stray.jar.isNear(pkg) && !stray.jar.spansOrganisationOf(pkg) {
 			continue
 		}
-		if n := e.likeliest(referrer.needs(), class); n != nil && n.present == nil && e.likeness(n.Coordinates, pkg).strict {
+		if n := e.likeliest(referrer.needs(), class); n != nil && n.present == nil && n.name.resemblance(e.packageName(pkg)).strict {
 			break
 		}
 		if v := compare(referrer, stray); v.Differs && e.repositories().classesOf(inStepWith(stray, referrer), "") == nil {

@@ -37,10 +37,17 @@ func layoutOf(dir string) layout {
 type store struct {
 	layout
 	listings memo[string, []string]
-	paths    memo[fileKey, string]
+	groups   memo[string, []string]
+	paths    memo[fileKey, file]
 	releases memo[model.Coordinates, []release]
 	alike    memo[string, []model.Coordinates]
 	tops     memo[struct{}, []string]
+}
+
+// file has no path and no size if it is absent.
+type file struct {
+	path string
+	size int64
 }
 
 type fileKey struct {
@@ -81,36 +88,50 @@ func (s *store) folders(dir string) []string {
 }
 
 // file returns the path of ARTIFACT-VERSION with a suffix; empty if there is no such file.
-func (s *store) file(c model.Coordinates, suffix string) string {
-	return s.paths.get(fileKey{c, suffix}, func() string { return s.findFile(c, suffix) })
+func (s *store) file(c model.Coordinates, suffix string) string { return s.find(c, suffix).path }
+
+func (s *store) find(c model.Coordinates, suffix string) file {
+	return s.paths.get(fileKey{c, suffix}, func() file { return s.findFile(c, suffix) })
 }
 
-func (s *store) findFile(c model.Coordinates, suffix string) string {
+func (s *store) findFile(c model.Coordinates, suffix string) file {
 	dir, name := s.dir(c.Group, c.Artifact, c.Version), c.Artifact+"-"+c.Version+suffix
 	if dir == "" || strings.ContainsAny(suffix, `/\`) {
-		return ""
+		return file{}
 	}
 	checksums := []string{""}
 	if s.gradle {
 		checksums = s.folders(dir)
 	}
 	for _, checksum := range checksums {
-		if path := filepath.Join(dir, checksum, name); sizeOf(path) >= 0 {
-			return path
+		path := filepath.Join(dir, checksum, name)
+		if size := sizeOf(path); size >= 0 {
+			return file{path, size}
 		}
 	}
-	return ""
+	return file{}
 }
 
-func (s *store) versions(group, artifact string) []string { return s.folders(s.dir(group, artifact)) }
+// versions asks the group's listing first, since most groups that are tried have no such artifact.
+func (s *store) versions(group, artifact string) []string {
+	if !slices.Contains(s.artifacts(group), artifact) {
+		return nil
+	}
+	return s.folders(s.dir(group, artifact))
+}
+
+// artifacts also has the groups below one of Maven's.
+func (s *store) artifacts(group string) []string {
+	return s.groups.get(group, func() []string { return s.folders(s.dir(group)) })
+}
 
 // jars returns the versions of a library whose jar is here.
 func (s *store) jars(module model.Coordinates) []release {
 	return s.releases.get(module, func() (all []release) {
 		c := module
 		for _, c.Version = range s.versions(c.Group, c.Artifact) {
-			if path := s.file(c, ".jar"); path != "" {
-				all = append(all, release{Coordinates: c, path: path})
+			if jar := s.find(c, ".jar"); jar.path != "" {
+				all = append(all, release{Coordinates: c, file: jar})
 			}
 		}
 		return all
@@ -149,7 +170,7 @@ func (s *store) topGroups() []string {
 }
 
 func (s *store) subgroups(group string) (groups []string) {
-	for _, name := range s.folders(s.dir(group)) {
+	for _, name := range s.artifacts(group) {
 		if !strings.Contains(name, ".") {
 			groups = append(groups, group+"."+name)
 		}

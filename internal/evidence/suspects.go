@@ -15,22 +15,21 @@ func (e *Evidence) holds(n *need, class model.Name) bool {
 		_, found := n.present.jar.source.Find(class)
 		return found
 	}
-	r := e.repositories()
-	if classes := r.classesOf(n.Coordinates, n.Classifier); classes != nil {
+	if classes := n.classes(); classes != nil {
 		return classes.has(class)
 	}
-	return e.likeness(n.Coordinates, class.PackageText()).score > 0 && r.releaseWith(n.Coordinates, class) != ""
+	return n.name.resemblance(e.packageName(class.PackageText())).score > 0 && e.repositories().releaseWith(n.Coordinates, class) != ""
 }
 
 // cannotHold reports whether the declared version is at hand, and lacks the class.
 func (e *Evidence) cannotHold(n *need, class model.Name) bool {
-	known := n.present != nil && n.present.isExactly(n.Dependency) || e.repositories().classesOf(n.Coordinates, n.Classifier) != nil
+	known := n.present != nil && n.present.isExactly(n.Dependency) || n.classes() != nil
 	return known && !e.holds(n, class)
 }
 
 // likeliest returns the dependency that a class's package is named after; nil if there is none.
 func (e *Evidence) likeliest(needs []*need, class model.Name) (best *need) {
-	pkg := class.PackageText()
+	pkg, name := class.PackageText(), e.packageName(class.PackageText())
 	// On a tie the optional one wins.
 	rank := func(n *need) int {
 		switch {
@@ -43,7 +42,7 @@ func (e *Evidence) likeliest(needs []*need, class model.Name) (best *need) {
 	}
 	top := 0
 	for _, n := range needs {
-		like := e.likeness(n.Coordinates, pkg)
+		like := n.name.resemblance(name)
 		if !like.plausible || like.relocated && n.present != nil || e.cannotHold(n, class) {
 			continue
 		}
@@ -77,7 +76,7 @@ func (e *Evidence) isUnrecognised(n *need) bool {
 	return p.unrecognised.get(moduleOf(n.Coordinates), func() bool {
 		for pkg, holders := range p.byPackage {
 			if holders[0].merged && holders[0].Artifact == "" {
-				if like := resemblance(n.Coordinates, pkg); like.plausible && like.anchored {
+				if like := n.name.resemblance(e.packageName(pkg)); like.plausible && like.anchored {
 					return true
 				}
 			}
@@ -91,8 +90,9 @@ func (e *Evidence) isReplaced(n *need) bool {
 	p := e.present()
 	return p.replaced.get(moduleOf(n.Coordinates), func() bool {
 		for pkg, holders := range p.byPackage {
-			isStranger := func(l *library) bool { return !resemblance(l.Coordinates, pkg).plausible }
-			if isNamesake(n.Coordinates, pkg) && slices.ContainsFunc(holders, isStranger) {
+			name := e.packageName(pkg)
+			isStranger := func(l *library) bool { return !l.name.resemblance(name).plausible }
+			if n.name.isNamesake(name) && slices.ContainsFunc(holders, isStranger) {
 				return true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -31,21 +32,29 @@ func classesUsedBy(source *model.Source, index int) iter.Seq[model.Name] {
 	}
 }
 
-// listUsed returns the packages that a library's code uses, and all above them.
-func (l *library) listUsed() map[string]bool {
-	used, seen := map[string]bool{}, map[model.Name]bool{}
-	for i, name := range l.jar.source.Classes {
-		if l.jar.libraryOf(name) != l {
+// listUsed returns the packages that some of a source's classes use, and all above them.
+func (j *contents) listUsed(counts func(model.Name) bool) map[string]bool {
+	used := map[string]bool{}
+	var seen symbol.Set
+	for i, name := range j.source.Classes {
+		if !counts(name) {
 			continue
 		}
-		for class := range classesUsedBy(l.jar.source, i) {
-			if !seen[class] {
-				seen[class] = true
+		for class := range classesUsedBy(j.source, i) {
+			if !seen.Has(class) {
+				seen.Add(class)
 				addWithParents(used, class.PackageText())
 			}
 		}
 	}
 	return used
+}
+
+func (l *library) usedPackages() map[string]bool {
+	if p := l.jar.parts(); !l.merged && len(p.byClass)+len(p.byPackage) == 0 {
+		return l.jar.used()
+	}
+	return l.jar.listUsed(func(class model.Name) bool { return l.jar.libraryOf(class) == l })
 }
 
 func (l *library) uses(other *library) bool {
@@ -96,11 +105,19 @@ func (e *Evidence) missingTop(pkg string) string {
 	return strings.Join(segments[:min(length, len(segments))], "/")
 }
 
+// ownersOf returns the libraries that have a package, but for its guests.
+func (e *Evidence) ownersOf(pkg string) []*library {
+	p := e.present()
+	return p.owners.get(pkg, func() []*library {
+		return slices.DeleteFunc(slices.Clone(p.byPackage[pkg]), func(l *library) bool { return e.isGuest(l, pkg) })
+	})
+}
+
 // isGuest reports whether a library only adds a few classes to the package of an absent one, to extend what is private there.
-func (e *Evidence) isGuest(holder *library, class model.Name) bool {
+func (e *Evidence) isGuest(holder *library, pkg string) bool {
 	const share = 20
-	pkg, source := class.PackageText(), holder.jar.source
-	if holder.Group == "" || resemblance(holder.Coordinates, pkg).score > 0 {
+	source := holder.jar.source
+	if holder.Group == "" || holder.name.resemblance(e.packageName(pkg)).score > 0 {
 		return false
 	}
 	count, extends := 0, false

@@ -1,13 +1,11 @@
 package evidence
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/format/osgi"
+	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -171,26 +169,8 @@ func (e *Evidence) versionsAtHand(l *library) (versions []string) {
 			versions = append(versions, jar.Version)
 		}
 	}
-	slices.SortFunc(versions, CompareVersions)
+	slices.SortFunc(versions, pom.CompareVersions)
 	return slices.Compact(versions)
-}
-
-var versionToken = regexp.MustCompile(`\d{1,18}|[a-z]+`)
-
-// CompareVersions orders versions by their numbers. A word puts a version before the same one without it.
-func CompareVersions(a, b string) int {
-	numbers := func(version string) []int {
-		var list []int
-		for _, token := range versionToken.FindAllString(strings.ToLower(version), -1) {
-			number, err := strconv.Atoi(token)
-			if err != nil {
-				number = -1
-			}
-			list = append(list, number)
-		}
-		return append(list, 0)
-	}
-	return cmp.Or(slices.Compare(numbers(a), numbers(b)), strings.Compare(a, b))
 }
 
 // SameLine reports whether two versions differ in no more than their patch.

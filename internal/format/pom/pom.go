@@ -61,7 +61,7 @@ func decode(data []byte, document any) error {
 	if err != nil {
 		return err
 	}
-	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(text, "?")))
+	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(withoutBulk(text), "?")))
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	return decoder.Decode(document)

@@ -113,3 +113,19 @@ func TestWhatIsNoPOM(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatSurroundsTheDependenciesHidesNone(t *testing.T) {
+	const other = "<dependencies><dependency><groupId>g</groupId><artifactId>other</artifactId></dependency></dependencies>"
+	for _, before := range []string{
+		"<build/>", "<build />", "<build ></build\n>", "<!-- <build> -->", "<!-- " + other + " -->", "<name><![CDATA[<build><!--]]></name>",
+		"<build><!-- </build> --><plugins><plugin>" + other + "</plugin></plugins></build>",
+		"<build><a><build>1</build><reporting/></a></build>", `<build><a><build id="1">1</build></a></build>`, `<build><a if="1 > 0"/></build>`,
+	} {
+		file, err := Parse([]byte("<project>" + before + "<dependencies><dependency><groupId>g</groupId><artifactId>a<!-- b -->c</artifactId></dependency></dependencies></project>"))
+		if err != nil {
+			t.Errorf("%s: %v", before, err)
+		} else if got := file.Resolve(nil).Dependencies; len(got) != 1 || got[0].Artifact != "ac" {
+			t.Errorf("%s: got %v", before, got)
+		}
+	}
+}

@@ -100,6 +100,7 @@ func TestTheSARIFFixEditsTheBuild(t *testing.T) {
 		{"a dependency to delete", direct, remove, pom(list(dependency("kin", ""), "«\n"+dependency("lib", "")+"→»")), "delete"},
 
 		{"a constraint", transitive, raise, groovy("\n// é«→\n\ndependencies {\n    constraints {\n        implementation(\"g:lib:2.0\")\n    }\n}\n»"), "// at the end of build.gradle"},
+		{"a candidate for the same version is lower", transitive, moving("1.0-rc1", "lib"), groovy("\n«→\ndependencies {\n    constraints {\n        implementation(\"g:lib:1.0-rc1!!\")\n    }\n}\n»"), ""},
 		{"a lower version is strict", transitive, moving("0.9", "lib"), groovy("\n«→\ndependencies {\n    constraints {\n        implementation(\"g:lib:0.9!!\")\n    }\n}\n»"), ""},
 		{"a rule against a rule", forced, raise, files{"build.gradle.kts": "\n«→\nconfigurations.configureEach {\n    resolutionStrategy.eachDependency {\n" +
 			"        if (requested.group == \"g\" && requested.name == \"lib\") useVersion(\"2.0\")\n    }\n}\n»"}, ""},

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	maven "github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/internal/format/tomlline"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -28,7 +28,7 @@ func (c *change) pinInGradle(m *module, pins []model.Pin) {
 			continue
 		}
 		node, asked := c.resolved(moduleOf(pin)), c.rewriteMentions(mentions, pin, pins)
-		switch lower := isLower(pin.Version, pin.Replaces); {
+		switch lower := maven.CompareVersions(pin.Version, pin.Replaces) < 0; {
 		case asked && !lower:
 		case node.Forced || lower && node.Direct && !asked:
 			rules = append(rules, fmt.Sprintf("if (%[1]srequested.group == %[2]q && %[1]srequested.name == %[3]q) %[1]suseVersion(%[4]q)", receiverIn(m.buildFile), pin.Group, pin.Artifact, pin.Version))
@@ -80,20 +80,6 @@ func lineComment(mark string) func(string, ...any) string {
 	return func(format string, arguments ...any) string {
 		return mark + " " + commentSafe(fmt.Sprintf(format, arguments...))
 	}
-}
-
-var digits = regexp.MustCompile(`\d+`)
-
-// isLower compares the numbers in two versions.
-func isLower(a, b string) bool {
-	numbers := func(version string) (all []int) {
-		for _, run := range digits.FindAllString(version, -1) {
-			number, _ := strconv.Atoi(run)
-			all = append(all, number)
-		}
-		return all
-	}
-	return slices.Compare(numbers(a), numbers(b)) < 0
 }
 
 // rewriteMentions changes the present version wherever the build names it,
