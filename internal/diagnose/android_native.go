@@ -14,14 +14,14 @@ import (
 
 const unsatisfiedLink = "UnsatisfiedLinkError"
 
-func isLoadLibrary(ref code.Ref) bool {
-	return ref.Name.String() == "loadLibrary" && (ref.Class.String() == "java/lang/System" || ref.Class.String() == "java/lang/Runtime")
-}
+func isLoadLibrary(ref code.Ref) bool { return ref.Name.String() == "loadLibrary" }
 
 // checkNativeLibraries finds those that code or other libraries need, and an ABI lacks.
 func (n *needs) checkNativeLibraries() {
 	native, loads := n.graph.Native, map[string][]model.Failure{}
-	for _, site := range n.sitesOf(isLoadLibrary, isCall) {
+	for _, site := range slices.Concat(
+		n.sitesOf(model.ClassName("java.lang.System"), isLoadLibrary, isCall), n.sitesOf(model.ClassName("java.lang.Runtime"), isLoadLibrary, isCall),
+	) {
 		failure, names := n.failureAt(site, unsatisfiedLink)
 		for _, name := range names {
 			file := "lib" + name.String() + ".so"
@@ -172,7 +172,7 @@ func (n *needs) checkNativeClass(methods []link.Member, spare []jniMethod, e exp
 		}
 	}
 	if len(calls) > 0 {
-		failure := n.surest(n.sitesOf(func(ref code.Ref) bool { return calls[ref] }, isCall), unsatisfiedLink)
+		failure := n.surest(n.sitesOf(c.Named(), func(ref code.Ref) bool { return calls[ref] }, isCall), unsatisfiedLink)
 		failure.Class, d.Failure = n.title(c), &failure
 		n.defects = append(n.defects, d)
 	}

@@ -57,18 +57,16 @@ func at(kind model.DefectKind, c *link.Class) model.Defect {
 
 func (n *needs) title(c *link.Class) string { return n.graph.ClassTitle(c.Named(), c.Copy().Source) }
 
-// sitesOf returns the instructions that use a reference.
-func (n *needs) sitesOf(matches func(code.Ref) bool, wanted func(*flow.Instruction) bool) []reach.Site {
-	return n.reach.Sites(n.survey.Users(matches), func(in *flow.Instruction) bool { return wanted(in) && matches(in.Ref) })
+// sitesOf returns the instructions that use a reference to a class.
+func (n *needs) sitesOf(class model.Name, matches func(code.Ref) bool, wanted func(*flow.Instruction) bool) []reach.Site {
+	return n.reach.Sites(n.survey.Users(class, matches), func(in *flow.Instruction) bool { return wanted(in) && in.Ref.Class == class && matches(in.Ref) })
 }
 
 func isCall(in *flow.Instruction) bool    { return in.Op == flow.Link && in.Use.IsCall() }
 func isNew(in *flow.Instruction) bool     { return in.Op == flow.Link && in.Use == code.New }
 func isLiteral(in *flow.Instruction) bool { return in.Op == flow.Literal }
 
-func isClass(name model.Name) func(code.Ref) bool {
-	return func(ref code.Ref) bool { return ref.Class == name && ref.Name == 0 }
-}
+func isClass(ref code.Ref) bool { return ref.Name == 0 }
 
 // failureAt describes a throwable at a site, and returns the constants that the instruction is given.
 func (n *needs) failureAt(site reach.Site, throws string) (model.Failure, []model.Name) {

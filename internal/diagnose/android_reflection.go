@@ -67,7 +67,7 @@ func (n *needs) lacksConstructor(c *link.Class, making *model.Making) bool {
 		// It only looks like a generated class, or is a base class that nothing starts.
 		return false
 	}
-	return making.As == model.AsRegistered || len(n.sitesOf(isClass(c.Named()), isNew)) == 0
+	return making.As == model.AsRegistered || len(n.sitesOf(c.Named(), isClass, isNew)) == 0
 }
 
 // failureOf says how sure it is that a root is made.
@@ -87,7 +87,7 @@ func (n *needs) failureOf(root model.Root, c *link.Class) model.Failure {
 
 // mentionsOf returns where code has a class's literal or its name.
 func (n *needs) mentionsOf(class model.Name) []reach.Site {
-	return n.reach.Sites(n.survey.Users(isClass(class)), func(in *flow.Instruction) bool {
+	return n.reach.Sites(n.survey.Users(class, isClass), func(in *flow.Instruction) bool {
 		return isLiteral(in) && in.Ref.Class == class || in.Op == flow.Text && in.Ref.Name.String() == class.Binary()
 	})
 }
@@ -156,9 +156,9 @@ func (n *needs) checkGenerated() {
 
 // reportNotGenerated passes over a base class of other abstract ones, and a class of which code makes a subclass itself.
 func (n *needs) reportNotGenerated(c *link.Class, family []*link.Class, convention model.Convention) {
-	literals := n.sitesOf(isClass(c.Named()), isLiteral)
+	literals := n.sitesOf(c.Named(), isClass, isLiteral)
 	if len(literals) == 0 || slices.ContainsFunc(family, func(sub *link.Class) bool {
-		return sub.Superclass() == c && (!sub.IsConcrete() && slices.ContainsFunc(sub.Methods, isConstructor) || len(n.sitesOf(isClass(sub.Named()), isNew)) > 0)
+		return sub.Superclass() == c && (!sub.IsConcrete() && slices.ContainsFunc(sub.Methods, isConstructor) || len(n.sitesOf(sub.Named(), isClass, isNew)) > 0)
 	}) {
 		return
 	}
@@ -200,7 +200,7 @@ func (n *needs) loadedInPlaceOf(service model.Name, l *model.Loader, providers [
 			if super.OnPlatform() || n.survey.HasProviders(super.Named()) {
 				continue
 			}
-			loaders := n.survey.Users(func(ref code.Ref) bool { return ref.Class.String() == "java/util/ServiceLoader" })
+			loaders := n.survey.Users(model.ClassName("java.util.ServiceLoader"), func(code.Ref) bool { return true })
 			if super.Named() == n.shippedName(service) || len(n.reach.Sites(loaders, func(in *flow.Instruction) bool { return isLiteral(in) && in.Ref.Class == super.Named() })) > 0 {
 				return super
 			}

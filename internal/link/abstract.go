@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -32,16 +33,11 @@ func (in *inspection) checkAbstractMethods() {
 
 // dropUncalled removes the unimplemented methods that no code calls.
 func (s *Survey) dropUncalled(faults []*Fault) []*Fault {
-	var selectors []selector
-	for _, f := range faults {
-		if f.Kind == Unimplemented {
-			selectors = append(selectors, selectorOf(f.Member))
-		}
-	}
-	callers := s.facts.virtualCallers(selectors)
 	return slices.DeleteFunc(faults, func(f *Fault) bool {
 		return f.Kind == Unimplemented && !slices.ContainsFunc(f.Suspects, func(owner model.Name) bool {
-			return slices.ContainsFunc(callers[selectorOf(f.Member)][owner], s.linker.live)
+			through := s.linker.class(s.linker.ids[f.Loader], owner)
+			return (through.err != nil || through.vague || through.findMethod(selectorOf(f.Member)).owner != nil) &&
+				slices.ContainsFunc(s.facts.virtualCallers(code.Ref{Class: owner, Name: f.Member.Name, Desc: f.Member.Desc}), s.linker.live)
 		})
 	})
 }

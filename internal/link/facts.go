@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -17,35 +18,33 @@ type facts struct {
 	descriptors symbol.Table[[]model.Name]
 	subtypes    symbol.Table[[]model.Name]
 
-	calledThrough func() *symbol.Set
-	ownNames      func() *symbol.Set
-	pools         func() []pooled
-	dependants    func() map[model.Name][]model.Name
-	services      func() map[model.Name][]serviceFile
-	protected     func() []sharedPackage
-	named         func() [][]model.Name
-	calls         callIndex
-}
+	// batches has the classes of every path, in order.
+	batches  []*batch
+	outlines map[*model.Source][]*outline.Batch
 
-// holder is a copy of a class on a loader's path.
-type holder struct {
-	space spaceID
-	class *model.Class
-}
+	namings   func() *namings
+	ownNames  func() *symbol.Set
+	services  func() map[model.Name][]serviceFile
+	protected func() []sharedPackage
 
-// pooled is classes of one loader that share their references.
-type pooled struct {
-	pool    *code.Pool
-	holders []holder
+	callers, calledThrough sync.Map
 }
 
 func newFacts(k *Linker) *facts {
-	f := &facts{twins: k.findTwins()}
+	f := &facts{twins: k.findTwins(), outlines: map[*model.Source][]*outline.Batch{}}
+	for id, space := range k.spaces {
+		for _, e := range space.loader.Path {
+			if f.outlines[e.Source] == nil {
+				f.outlines[e.Source] = outline.Of(e.Source)
+			}
+			for i, b := range f.outlines[e.Source] {
+				rest := e.Source.Classes[i*outline.BatchSize:]
+				f.batches = append(f.batches, &batch{b, spaceID(id), e.Source, i * outline.BatchSize, rest[:min(len(rest), outline.BatchSize)]})
+			}
+		}
+	}
+	f.namings = sync.OnceValue(f.indexNamings)
 	f.ownNames = sync.OnceValue(k.indexOwnNames)
-	f.pools = sync.OnceValue(k.indexPools)
-	f.calledThrough = sync.OnceValue(f.indexCalledThrough)
-	f.named = sync.OnceValue(f.indexNamed)
-	f.dependants = sync.OnceValue(k.indexDependants)
 	f.services = sync.OnceValue(k.indexServices)
 	f.protected = sync.OnceValue(k.protectedPackages)
 	return f
@@ -79,63 +78,6 @@ func (f *facts) twinsIn(desc model.Name) []model.Name {
 	return *f.descriptors.Put(desc, &names)
 }
 
-func (k *Linker) eachCopy(visit func(holder)) {
-	for id, s := range k.spaces {
-		for _, e := range s.loader.Path {
-			for i := range e.Source.Classes {
-				if c, err := e.Source.Content.Class(i); err == nil {
-					visit(holder{spaceID(id), c})
-				}
-			}
-		}
-	}
-}
-
-func (k *Linker) indexPools() []pooled {
-	var pools []pooled
-	positions := map[poolKey]int{}
-	k.eachCopy(func(h holder) {
-		if h.class.Code == nil {
-			return
-		}
-		key := poolKey{h.space, h.class.Code.Pool}
-		at, known := positions[key]
-		if !known {
-			at, positions[key] = len(pools), len(pools)
-			pools = append(pools, pooled{pool: h.class.Code.Pool})
-		}
-		pools[at].holders = append(pools[at].holders, h)
-	})
-	return pools
-}
-
-// indexDependants maps a class to those whose loading or nest depends on it.
-func (k *Linker) indexDependants() map[model.Name][]model.Name {
-	dependants := map[model.Name][]model.Name{}
-	k.eachCopy(func(h holder) {
-		c := h.class
-		for _, names := range [][]model.Name{{c.Super, c.NestHost}, c.Interfaces} {
-			for _, name := range names {
-				if name != 0 {
-					dependants[name] = append(dependants[name], c.Name)
-				}
-			}
-		}
-	})
-	return dependants
-}
-
-// closure returns the names with all that depend on them, as a set and as a list.
-func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) {
-	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {
-		if name := pending[0]; set.Add(name) {
-			list = append(list, name)
-			pending = append(pending, f.dependants()[name]...)
-		}
-	}
-	return set, list
-}
-
 func (k *Linker) indexOwnNames() *symbol.Set {
 	var names symbol.Set
 	for _, s := range k.spaces {
@@ -157,10 +99,4 @@ func (f *facts) ownSubtypes(class model.Name) []model.Name {
 	names = slices.DeleteFunc(names, func(name model.Name) bool { return !f.ownNames().Has(name) })
 	slices.SortFunc(names, symbol.Compare)
 	return *f.subtypes.Put(class, &names)
-}
-
-// live reports whether the loader defines this copy.
-func (k *Linker) live(h holder) bool {
-	c := k.class(h.space, h.class.Name)
-	return c.Class == h.class && c.space == h.space && c.err == nil
 }

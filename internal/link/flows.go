@@ -71,13 +71,13 @@ func (s *Survey) followFlows(earlier *flowGraph) *flowGraph {
 	}
 	w := flows{resolver: s.linker.resolver(), flowGraph: g, facts: s.facts, implementations: map[classKey][]*class{}}
 	defer w.forget()
-	for _, p := range s.facts.pools() {
-		if g.linker.spaces[p.holders[0].space].spared {
+	for _, b := range s.facts.batches {
+		if g.linker.spaces[b.space].spared {
 			continue
 		}
-		for _, h := range p.holders {
-			if len(h.class.Code.Flows) > 0 && w.live(h) {
-				w.collect(w.class(h.space, h.class.Name))
+		for at, name := range b.classes {
+			if h := (holder{b, at}); h.read().Code != nil && len(h.read().Code.Flows) > 0 && w.live(h) {
+				w.collect(w.class(b.space, name))
 			}
 		}
 		w.forget()

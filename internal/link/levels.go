@@ -2,7 +2,6 @@ package link
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -33,10 +32,7 @@ func NewSurveys(ctx context.Context, levels []*model.Graph, jobs int) []*Survey 
 
 // mentioned lists each class that the inputs define or name, once.
 func (s *Survey) mentioned() []model.Name {
-	names := slices.AppendSeq(slices.Concat(s.facts.named()...), maps.Keys(s.facts.dependants()))
-	for _, space := range s.linker.spaces {
-		names = slices.AppendSeq(names, space.loader.Classes())
-	}
+	names := slices.Clone(s.facts.namings().names)
 	for service, files := range s.facts.services() {
 		names = append(names, service)
 		for _, file := range files {

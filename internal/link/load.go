@@ -41,6 +41,21 @@ func (k *Linker) class(id spaceID, name model.Name) *class {
 	return k.load(id, name, descent{})
 }
 
+// found is where class would find it. It loads nothing.
+func (k *Linker) found(id spaceID, name model.Name) model.Resolution {
+	if k.base != nil && !k.isStale(classKey{id, name}) {
+		return k.base.found(id, name)
+	}
+	if c := k.spaces[id].classes.Get(name); c != nil {
+		return c.found
+	}
+	r := k.graph.Lookup(k.spaces[id].loader, name)
+	if r.Loader != nil && r.Loader != k.spaces[id].loader {
+		return k.found(k.ids[r.Loader.Name], name)
+	}
+	return r
+}
+
 func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 	if id < 0 {
 		return k.platformClass(name)
@@ -121,11 +136,9 @@ func (k *Linker) define(c *class, d descent) bool {
 	if err != nil {
 		// The scan reports what it could not read; guesses would only add noise.
 		definition = &model.Class{Name: c.name, Access: model.Public, Opaque: true}
-	} else if !k.art && c.found.Index >= 0 && !c.found.Loader.Kind.IgnoresSigners {
-		if why := c.found.Source.Content.Protection(c.found.Index).Tampered; why != "" {
-			c.err = &loadError{kind: Rejected, throws: securityException, reason: why, culprit: c}
-			return false
-		}
+	} else if why := k.tampering(c.found); why != "" {
+		c.err = &loadError{kind: Rejected, throws: securityException, reason: why, culprit: c}
+		return false
 	}
 	if definition.APIStub {
 		// It stands for an API that the device lacks, and has none of its members.
@@ -135,6 +148,14 @@ func (k *Linker) define(c *class, d descent) bool {
 	c.Class = definition
 	c.describe()
 	return true
+}
+
+// tampering says why the loader refuses a copy for its signature; nothing if it does not.
+func (k *Linker) tampering(r model.Resolution) string {
+	if k.art || r.Index < 0 || r.Loader.Kind.IgnoresSigners {
+		return ""
+	}
+	return r.Source.Content.Protection(r.Index).Tampered
 }
 
 func (c *class) describe() {

@@ -24,57 +24,55 @@ type Survey struct {
 	replaced []model.Name
 }
 
-// verdicts has the classes of one loader that fail or are volatile.
+// verdicts has the classes of one loader that fail, are refused or are volatile.
 type verdicts map[model.Name]verdict
 
-func (vs verdicts) keep(name model.Name, v verdict) {
-	if v.volatile || len(v.faults) > 0 {
+// keep reports whether there is anything to keep.
+func (vs verdicts) keep(name model.Name, v verdict) bool {
+	unsound := v.volatile || len(v.faults) > 0 || v.rejection != nil
+	if unsound {
 		vs[name] = v
 	}
-}
-
-// batch is a run of classes of one source, which mostly share a Pool.
-type batch struct {
-	space   spaceID
-	source  *model.Source
-	classes []model.Name
+	return unsound
 }
 
 // NewSurvey links every class, on at most jobs goroutines. It is incomplete if ctx is done.
 func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
-	const batchSize = 4096
 	k := New(g)
 	s := &Survey{linker: k, facts: newFacts(k)}
-	var batches []batch
-	for id, space := range k.spaces {
+	for range k.spaces {
 		s.verdicts = append(s.verdicts, verdicts{})
-		for _, e := range space.loader.Path {
-			for classes := range slices.Chunk(e.Source.Classes, batchSize) {
-				batches = append(batches, batch{spaceID(id), e.Source, classes})
-			}
-		}
 	}
-	mapper := iter.Mapper[batch, verdicts]{MaxGoroutines: jobs}
-	for i, found := range mapper.Map(batches, func(b *batch) verdicts {
+	shapes, mapper := newShapes(k, s.facts), iter.Mapper[*batch, verdicts]{MaxGoroutines: jobs}
+	for i, found := range mapper.Map(s.facts.batches, func(b **batch) verdicts {
 		if ctx.Err() != nil {
 			return nil
 		}
-		return s.inspectBatch(b)
+		return s.inspectBatch(ctx, *b, shapes)
 	}) {
-		maps.Copy(s.verdicts[batches[i].space], found)
+		maps.Copy(s.verdicts[s.facts.batches[i].space], found)
 	}
 	s.flows = s.followFlows(nil)
 	s.finish()
 	return s
 }
 
-func (s *Survey) inspectBatch(b *batch) verdicts {
+func (s *Survey) inspectBatch(ctx context.Context, b *batch, shapes *shapes) verdicts {
 	r, found := s.linker.resolver(), verdicts{}
 	defer r.forget()
-	for _, name := range b.classes {
-		if c := r.class(b.space, name); c.space == b.space && c.found.Source == b.source {
-			found.keep(name, r.inspect(c, s.facts))
+	suspects, remember := shapes.recall(b)
+	var unsound []uint16
+	for at, name := range b.classes {
+		if suspects != nil && !suspects[at] {
+			continue
 		}
+		if c := r.class(b.space, name); c.space == b.space && c.found.Source == b.source && found.keep(name, r.inspect(c, s.facts)) {
+			unsound = append(unsound, uint16(at))
+		}
+	}
+	// Once the context is done, classes cannot be read and so seem sound.
+	if remember != nil && ctx.Err() == nil {
+		remember(unsound)
 	}
 	return found
 }
@@ -102,12 +100,12 @@ func (s *Survey) Found(loader string, name model.Name) model.Resolution {
 	if !known {
 		return model.Resolution{}
 	}
-	return s.linker.class(id, name).found
+	return s.linker.found(id, name)
 }
 
-// Rejection says why the runtime refuses the copy that a loader finds, for faults of that copy alone.
+// Rejection says why the runtime refuses the copy that a loader finds on its own path, for faults of that copy alone.
 func (s *Survey) Rejection(l *model.Loader, name model.Name) (throws, reason string) {
-	if err := s.linker.class(s.linker.ids[l.Name], name).err; err != nil && err.kind == Rejected && err.subtype == nil {
+	if err := s.verdicts[s.linker.ids[l.Name]][name].rejection; err != nil {
 		return err.throws, err.reason
 	}
 	return "", ""

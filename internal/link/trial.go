@@ -12,11 +12,8 @@ import (
 // With returns the survey after some changes. It equals a new survey of the changed inputs.
 func (s *Survey) With(changes ...model.Change) *Survey { return s.revise(s.changed(changes)) }
 
-// PrepareTrials builds the indexes that every trial needs, which the first would otherwise wait for.
-func (s *Survey) PrepareTrials() {
-	s.facts.dependants()
-	s.facts.named()
-}
+// PrepareTrials builds the index that every trial needs, which the first would otherwise wait for.
+func (s *Survey) PrepareTrials() { s.facts.namings() }
 
 // changed returns the Linker after some changes, and the names that it loads anew.
 func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
@@ -49,7 +46,7 @@ func (k *Linker) agrees(other *Linker, name model.Name) bool {
 		if s.spared {
 			continue
 		}
-		now, before := k.graph.Lookup(s.loader, name), other.class(spaceID(id), name).found
+		now, before := k.graph.Lookup(s.loader, name), other.found(spaceID(id), name)
 		if now.Copy != before.Copy || now.Tier != before.Tier || now.Loader != before.Loader {
 			return false
 		}
@@ -73,20 +70,21 @@ func (k *Linker) isStale(key classKey) bool {
 func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
 	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts), replaced: slices.Concat(s.replaced, dirty)}
 	inspected := map[classKey]bool{}
-	for id, space := range k.spaces {
+	for id := range k.spaces {
 		revised.verdicts[id] = maps.Clone(s.verdicts[id])
 		for name, v := range s.verdicts[id] {
 			if v.volatile || k.isStale(classKey{spaceID(id), name}) {
 				inspected[classKey{spaceID(id), name}] = true
 			}
 		}
-		for _, name := range dirty {
-			if !space.spared && len(k.graph.Copies(space.loader, name)) > 0 {
-				inspected[classKey{spaceID(id), name}] = true
+	}
+	for _, name := range dirty {
+		for h := range s.facts.users(name) {
+			if !k.spaces[h.space].spared {
+				inspected[h.key()] = true
 			}
 		}
 	}
-	s.facts.eachUser(k, func(h holder) { inspected[classKey{h.space, h.class.Name}] = true })
 	r := k.resolver()
 	defer r.forget()
 	for key := range inspected {
@@ -118,16 +116,13 @@ func (s *Survey) Replaced(earlier *Survey) iter.Seq2[*Class, *Class] {
 
 // Probed returns those of the classes that the code which is loaded asks for by name.
 func (s *Survey) Probed(classes []model.Name) (probed []model.Name) {
-	wanted, _ := s.facts.closure(classes)
-	for i, p := range s.facts.pools() {
-		if !slices.ContainsFunc(s.facts.named()[i], wanted.Has) {
-			continue
-		}
-		p.eachUse(func(ref code.Ref) bool { return wanted.Has(ref.Class) }, func(h holder, use code.Use) {
-			if class := p.pool.Refs[use.Ref].Class; use.Op == code.Name && slices.Contains(classes, class) && s.linker.live(h) {
+	for _, class := range classes {
+		for h := range s.facts.users(class) {
+			if h.uses(func(op code.Op, ref code.Ref) bool { return op == code.Name && ref.Class == class }) && s.linker.live(h) {
 				probed = append(probed, class)
+				break
 			}
-		})
+		}
 	}
 	return probed
 }

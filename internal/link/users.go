@@ -1,114 +1,157 @@
 package link
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// eachUse visits the uses of the references that match.
-func (p *pooled) eachUse(matches func(code.Ref) bool, visit func(holder, code.Use)) {
-	var matched []bool
-	for id, ref := range p.pool.Refs {
-		if matches(ref) {
-			if matched == nil {
-				matched = make([]bool, len(p.pool.Refs))
+// batch is a run of a source's classes, on one loader's path.
+type batch struct {
+	*outline.Batch
+	space   spaceID
+	source  *model.Source
+	start   int
+	classes []model.Name
+}
+
+// holder is a copy of a class on a loader's path.
+type holder struct {
+	*batch
+	at int
+}
+
+func (h holder) key() classKey { return classKey{h.space, h.classes[h.at]} }
+
+// read returns the copy, or an empty class if it cannot be read.
+func (h holder) read() *model.Class {
+	if c, err := h.source.Content.Class(h.start + h.at); err == nil {
+		return c
+	}
+	return new(model.Class)
+}
+
+// uses reports whether its code has a use that matches.
+func (h holder) uses(matches func(code.Op, code.Ref) bool) bool {
+	body := h.read().Code
+	return body != nil && slices.ContainsFunc(body.Uses, func(use code.Use) bool { return matches(use.Op, body.Pool.Refs[use.Ref]) })
+}
+
+// live reports whether the loader defines this copy.
+func (k *Linker) live(h holder) bool {
+	c := k.class(h.space, h.classes[h.at])
+	return c.space == h.space && c.found.Source == h.source && c.err == nil
+}
+
+// namings say where each class is named, once for all the loaders that have the same batch.
+type namings struct {
+	// latest is a position in all, plus one.
+	latest symbol.Index
+	all    []naming
+	// names has each once.
+	names  []model.Name
+	copies [][]*batch
+}
+
+// naming is a position in the Names of one of the copies, and the class's earlier naming.
+type naming struct{ copies, position, earlier uint32 }
+
+func (f *facts) indexNamings() *namings {
+	n, known := new(namings), map[*outline.Batch]int{}
+	for _, b := range slices.Backward(f.batches) {
+		if at, repeated := known[b.Batch]; repeated {
+			n.copies[at] = append(n.copies[at], b)
+			continue
+		}
+		for position, name := range b.Index().Names {
+			earlier := n.latest.Get(name)
+			if earlier == 0 {
+				n.names = append(n.names, name)
 			}
-			matched[id] = true
+			n.all = append(n.all, naming{uint32(len(n.copies)), uint32(position), earlier})
+			n.latest.Set(name, uint32(len(n.all)))
+		}
+		known[b.Batch], n.copies = len(n.copies), append(n.copies, []*batch{b})
+	}
+	return n
+}
+
+// of yields the batches that name a class, with its position in their Names.
+func (n *namings) of(class model.Name) iter.Seq2[[]*batch, uint32] {
+	return func(yield func([]*batch, uint32) bool) {
+		for at := n.latest.Get(class); at > 0 && yield(n.copies[n.all[at-1].copies], n.all[at-1].position); {
+			at = n.all[at-1].earlier
 		}
 	}
-	if matched == nil {
-		return
-	}
-	for _, h := range p.holders {
-		for _, use := range h.class.Code.Uses {
-			if matched[use.Ref] {
-				visit(h, use)
+}
+
+// users yields the copies that are a class, extend it, belong to its nest or name it in their code. It reads none.
+func (f *facts) users(class model.Name) iter.Seq[holder] {
+	return func(yield func(holder) bool) {
+		for copies, position := range f.namings().of(class) {
+			for _, b := range slices.Backward(copies) {
+				for _, user := range b.Index().Users.At(int(position)) {
+					if !yield(holder{b, int(user)}) {
+						return
+					}
+				}
 			}
 		}
 	}
 }
 
-// indexNamed lists, for each pool, the classes that it names, so that a trial reads only some pools.
-func (f *facts) indexNamed() [][]model.Name {
-	named, lastPool := make([][]model.Name, len(f.pools())), make([]int32, symbol.Limit())
-	for i, p := range f.pools() {
-		add := func(class model.Name) {
-			if lastPool[class] != int32(i+1) {
-				lastPool[class], named[i] = int32(i+1), append(named[i], class)
-			}
+// closure returns the names with all whose loading or nest depends on them, as a set and as a list.
+func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) {
+	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {
+		if !set.Add(pending[0]) {
+			continue
 		}
-		for _, ref := range p.pool.Refs {
-			if add(ref.Class); ref.Desc == 0 {
-				add(ref.Name)
-			}
-		}
-	}
-	return named
-}
-
-// eachUser visits, perhaps repeatedly, the classes whose code names one that is stale in k.
-func (f *facts) eachUser(k *Linker, visit func(holder)) {
-	names := func(ref code.Ref) bool { return k.dirty.Has(ref.Class) || ref.Desc == 0 && k.dirty.Has(ref.Name) }
-	for i, p := range f.pools() {
-		if !k.spaces[p.holders[0].space].spared && slices.ContainsFunc(f.named()[i], k.dirty.Has) {
-			p.eachUse(names, func(h holder, _ code.Use) { visit(h) })
-		}
-	}
-}
-
-// callers are the classes that make virtual calls to one selector, by the class that the call names.
-type callers map[model.Name][]holder
-
-// callIndex grows as selectors are asked for. Trials mostly ask for the same.
-type callIndex struct {
-	sync.Mutex
-	known map[selector]callers
-}
-
-func (f *facts) virtualCallers(selectors []selector) map[selector]callers {
-	f.calls.Lock()
-	defer f.calls.Unlock()
-	if f.calls.known == nil {
-		f.calls.known = map[selector]callers{}
-	}
-	var names symbol.Set
-	wanted, fresh := map[selector]callers{}, map[selector]callers{}
-	for _, s := range selectors {
-		if f.calls.known[s] == nil {
-			f.calls.known[s] = callers{}
-			fresh[s] = f.calls.known[s]
-			names.Add(s.name)
-		}
-		wanted[s] = f.calls.known[s]
-	}
-	if len(fresh) == 0 {
-		return wanted
-	}
-	isFresh := func(ref code.Ref) bool { return names.Has(ref.Name) && fresh[selector{ref.Name, ref.Desc}] != nil }
-	for _, p := range f.pools() {
-		p.eachUse(isFresh, func(h holder, use code.Use) {
-			if ref := p.pool.Refs[use.Ref]; use.Op == code.InvokeVirtual || use.Op == code.InvokeInterface {
-				found := fresh[selector{ref.Name, ref.Desc}]
-				found[ref.Class] = append(found[ref.Class], h)
-			}
-		})
-	}
-	return wanted
-}
-
-// indexCalledThrough finds the classes through which some copy of some class calls a method.
-func (f *facts) indexCalledThrough() *symbol.Set {
-	var names symbol.Set
-	for _, p := range f.pools() {
-		for _, ref := range p.pool.Refs {
-			if ref.Desc != 0 && code.IsMethod(ref.Desc) {
-				names.Add(ref.Class)
+		list = append(list, pending[0])
+		for copies, position := range f.namings().of(pending[0]) {
+			index := copies[0].Index()
+			for _, user := range index.Users.At(int(position)) {
+				if slices.Contains(index.Above.At(int(user)), position) {
+					pending = append(pending, index.Names[user])
+				}
 			}
 		}
 	}
-	return &names
+	return set, list
+}
+
+// virtualCallers returns the copies that make a virtual call. Trials mostly ask for the same.
+func (f *facts) virtualCallers(method code.Ref) []holder {
+	return remembered(&f.callers, method, func() (callers []holder) {
+		for h := range f.users(method.Class) {
+			if h.uses(func(op code.Op, ref code.Ref) bool { return op <= code.InvokeInterface && ref == method }) {
+				callers = append(callers, h)
+			}
+		}
+		return callers
+	})
+}
+
+// isCalledThrough reports whether some copy of some class calls a method through this one.
+func (f *facts) isCalledThrough(class model.Name) bool {
+	return remembered(&f.calledThrough, class, func() bool {
+		for h := range f.users(class) {
+			if h.uses(func(op code.Op, ref code.Ref) bool { return op.IsCall() && ref.Class == class }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func remembered[K comparable, V any](m *sync.Map, key K, compute func() V) V {
+	known, ok := m.Load(key)
+	if !ok {
+		known, _ = m.LoadOrStore(key, compute())
+	}
+	return known.(V)
 }

@@ -12,6 +12,8 @@ import (
 // verdict is what is wrong with one class.
 type verdict struct {
 	faults []*Fault
+	// rejection is set if the runtime refuses this copy itself.
+	rejection *loadError
 	// volatile says that the faults depend on classes that its code does not name.
 	volatile bool
 }
@@ -29,6 +31,9 @@ type inspection struct {
 // inspect finds the faults of a class that its loader has found on its own path.
 func (r *resolver) inspect(c *class, facts *facts) verdict {
 	if err := c.err; err != nil {
+		if err.subtype == nil && err.kind == Rejected {
+			return verdict{rejection: err}
+		}
 		if err.subtype == nil || err.subtype.classKey != c.classKey {
 			return verdict{}
 		}

@@ -95,7 +95,7 @@ func (in *inspection) checkAssignment() {
 
 // isCalledThrough reports whether some code may make a call through an interface. ART checks nothing else.
 func (in *inspection) isCalledThrough(i *class) bool {
-	return i.OnPlatform() || in.facts.calledThrough().Has(i.name)
+	return i.OnPlatform() || in.facts.isCalledThrough(i.name)
 }
 
 // isExact reports whether a value of this static type is taken to be of just that class.

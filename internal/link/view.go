@@ -130,16 +130,18 @@ func (s *Survey) OwnClasses() (own []*Class) {
 	return own
 }
 
-// Users returns the methods, of classes that load, which use a reference that matches.
-func (s *Survey) Users(matches func(code.Ref) bool) (methods []Member) {
-	for _, p := range s.facts.pools() {
-		p.eachUse(matches, func(h holder, use code.Use) {
-			for at := 0; at < len(h.class.Methods) && s.linker.live(h); at++ {
-				if m := (member{s.linker.class(h.space, h.class.Name), int32(at)}); slices.Contains(h.class.Code.UsesOf(at), use) && !slices.Contains(methods, m) {
-					methods = append(methods, m)
-				}
+// Users returns the methods, of classes that load, which use a reference to a class that matches.
+func (s *Survey) Users(class model.Name, matches func(code.Ref) bool) (methods []Member) {
+	for h := range s.facts.users(class) {
+		c := h.read()
+		for at := range c.Methods {
+			if slices.ContainsFunc(c.Code.UsesOf(at), func(use code.Use) bool {
+				ref := c.Code.Pool.Refs[use.Ref]
+				return ref.Class == class && matches(ref)
+			}) && s.linker.live(h) {
+				methods = append(methods, member{s.linker.class(h.space, c.Name), int32(at)})
 			}
-		})
+		}
 	}
 	return methods
 }

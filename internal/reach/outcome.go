@@ -86,7 +86,7 @@ func (g *Graph) addLateFaults() {
 		g.found = append(g.found, f)
 	}
 	if len(g.survey.Services()) > 0 {
-		for _, m := range g.survey.Users(func(ref code.Ref) bool { return ref.Class == serviceLoader && ref.Name.String() == "load" }) {
+		for _, m := range g.survey.Users(serviceLoader, func(ref code.Ref) bool { return ref.Name.String() == "load" }) {
 			if n := g.method(m); !n.queued {
 				g.run(n, nil, true)
 			}

@@ -1,6 +1,10 @@
 package symbol
 
-import "sync/atomic"
+import (
+	"iter"
+	"math/bits"
+	"sync/atomic"
+)
 
 // Table maps Names to pointers without locks. Names that were interned together
 // lie together, so it stays small for any subset that a jar or a loader has.
@@ -54,6 +58,19 @@ func (s *Set) Add(n Name) bool {
 	}
 	s.words[n>>6] |= 1 << (n & 63)
 	return true
+}
+
+// All yields the names, in no order that output may depend on.
+func (s *Set) All() iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		for i, word := range s.words {
+			for ; word != 0; word &= word - 1 {
+				if !yield(Name(i<<6 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Empty reports whether nothing was added.
