@@ -123,7 +123,7 @@ func sound(b *code.Body) bool {
 		}
 	}
 	for _, flow := range b.Flows {
-		if flow.Via >= refs || flow.Method >= uint32(len(b.Ends)) {
+		if flow.Via >= refs || int(flow.Method) >= len(b.Ends) {
 			return false
 		}
 	}

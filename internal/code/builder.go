@@ -62,11 +62,15 @@ type Builder struct {
 	pool *Pool
 	*tables
 
-	uses        []Use
-	ends        []uint32
-	flows       []Flow
 	earlierUses uint32 // of finished classes
 	methodStart uint32
+
+	kept struct {
+		bodies Slab[Body]
+		uses   Slab[Use]
+		ends   Slab[uint32]
+		flows  Slab[Flow]
+	}
 }
 
 // EndMethod closes the current method.
@@ -80,7 +84,7 @@ func (b *Builder) EndMethod() {
 func (b *Builder) EndClass() *Body {
 	var body *Body
 	if len(b.uses) > 0 {
-		body = &Body{b.pool, slices.Clone(b.uses), slices.Clone(b.ends), append([]Flow(nil), b.flows...)}
+		body = &b.kept.bodies.Copy(Body{b.pool, b.kept.uses.Copy(b.uses...), b.kept.ends.Copy(b.ends...), b.kept.flows.Copy(b.flows...)})[0]
 	}
 	b.earlierUses += uint32(len(b.uses))
 	b.methodStart = b.earlierUses
@@ -252,8 +256,10 @@ func (b *Builder) Return(v Value, declared symbol.Name) {
 func (b *Builder) Throw(v Value) { b.Assign(v, throwable) }
 
 func (b *Builder) flow(kind FlowKind, t symbol.Name, via RefID, param int) {
-	flow := Flow{via, t, uint32(len(b.ends)), kind, uint8(param)}
-	if n := len(b.flows); n == 0 || b.flows[n-1] != flow {
+	flow := Flow{via, t, uint16(len(b.ends)), kind, uint8(param)}
+	// Repeats lie close together, and one that is missed does no harm.
+	const lookBack = 8
+	if !slices.Contains(b.flows[max(0, len(b.flows)-lookBack):], flow) {
 		b.flows = append(b.flows, flow)
 	}
 }

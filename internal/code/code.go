@@ -91,7 +91,7 @@ const (
 type Flow struct {
 	Via    RefID
 	Type   symbol.Name
-	Method uint32
+	Method uint16
 	Kind   FlowKind
 	Param  uint8
 }

@@ -23,6 +23,10 @@ type tables struct {
 	states     []refState
 	ids        hashTable[Ref, RefID]
 	signatures hashTable[symbol.Name, *Signature]
+	// These are of the current class.
+	uses  []Use
+	ends  []uint32
+	flows []Flow
 	// The newest blocks that Signatures and their Params are cut from.
 	parsed []Signature
 	slots  []Slot
@@ -43,6 +47,7 @@ func (b *Builder) Close() {
 	t := b.tables
 	b.pool.Refs, b.tables = slices.Clone(b.pool.Refs), nil
 	t.refs, t.states, t.parsed, t.slots = t.refs[:0], t.states[:0], t.parsed[:0], t.slots[:0]
+	t.uses, t.ends, t.flows = t.uses[:0], t.ends[:0], t.flows[:0]
 	t.ids.reset()
 	t.signatures.reset()
 	spareTables.Put(t)

@@ -1,7 +1,9 @@
 package link
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"sync/atomic"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
@@ -33,7 +35,7 @@ type class struct {
 	finals []model.Member
 
 	ancestry atomic.Pointer[[]*class]
-	index    atomic.Pointer[map[selector]int32]
+	index    atomic.Pointer[[]int32] // the positions of the methods, sorted by selector
 }
 
 type classKey struct {
@@ -43,6 +45,8 @@ type classKey struct {
 
 // selector identifies a member within its class.
 type selector struct{ name, desc model.Name }
+
+func (s selector) key() uint64 { return uint64(s.name)<<32 | uint64(s.desc) }
 
 func selectorOf(m model.Member) selector { return selector{m.Name, m.Desc} }
 
@@ -88,7 +92,7 @@ func (c *class) Supertypes() []*class {
 	if known := c.ancestry.Load(); known != nil {
 		return *known
 	}
-	var all []*class
+	all := make([]*class, 0, 32)
 	for s := c.super; s != nil; s = s.super {
 		all = append(all, s)
 	}
@@ -106,8 +110,9 @@ func (c *class) Supertypes() []*class {
 			}
 		}
 	}
-	c.ancestry.Store(&all)
-	return all
+	kept := slices.Clone(all)
+	c.ancestry.Store(&kept)
+	return kept
 }
 
 // IsA reports whether c is other or a known subtype of it.
@@ -138,21 +143,25 @@ func (c *class) SupertypeNamed(name model.Name) *class {
 
 // method returns the position of a method that c declares, or -1.
 func (c *class) method(s selector) int32 {
-	// A scan beats a map until classes get very large.
+	// A scan beats a search until classes get very large.
 	const longestScan = 128
 	if len(c.Methods) <= longestScan {
 		return position(c.Methods, s)
 	}
-	index := c.index.Load()
-	if index == nil {
-		built := make(map[selector]int32, len(c.Methods))
-		for i, m := range slices.Backward(c.Methods) {
-			built[selectorOf(m)] = int32(i) + 1
+	key := func(at int32) uint64 { return selectorOf(c.Methods[at]).key() }
+	if c.index.Load() == nil {
+		sorted := make([]int32, len(c.Methods))
+		for i := range sorted {
+			sorted[i] = int32(i)
 		}
-		index = &built
-		c.index.Store(index)
+		slices.SortFunc(sorted, func(a, b int32) int { return cmp.Or(cmp.Compare(key(a), key(b)), int(a-b)) })
+		c.index.Store(&sorted)
 	}
-	return (*index)[s] - 1
+	sorted := *c.index.Load()
+	if i := sort.Search(len(sorted), func(i int) bool { return key(sorted[i]) >= s.key() }); i < len(sorted) && key(sorted[i]) == s.key() {
+		return sorted[i]
+	}
+	return -1
 }
 
 func position(members []model.Member, s selector) int32 {

@@ -70,6 +70,7 @@ func (s *Survey) inspectBatch(ctx context.Context, b *batch, shapes *shapes) ver
 			unsound = append(unsound, uint16(at))
 		}
 	}
+	b.Index() // nearly every run needs it, and the classes are now at hand
 	// Once the context is done, classes cannot be read and so seem sound.
 	if remember != nil && ctx.Err() == nil {
 		remember(unsound)

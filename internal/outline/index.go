@@ -2,8 +2,10 @@ package outline
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -37,9 +39,13 @@ func (l Lists[T]) At(i int) []T {
 	return l.Items[l.Ends[i-1]:l.Ends[i]]
 }
 
+// Clone returns a copy.
+func (l Lists[T]) Clone() Lists[T] { return Lists[T]{slices.Clone(l.Ends), slices.Clone(l.Items)} }
+
 type indexer struct {
 	Index
-	positions map[model.Name]uint32
+	// positions is by Name, and counts from one.
+	positions []uint32
 	// lastUser is by name. It keeps a class from being counted twice.
 	lastUser []int
 	uses     []naming
@@ -53,8 +59,11 @@ type naming struct {
 	user uint16
 }
 
+var indexers = sync.Pool{New: func() any { return new(indexer) }}
+
 func newIndex(names []model.Name, read func(int) *model.Class) *Index {
-	x := indexer{positions: make(map[model.Name]uint32, 2*len(names))}
+	x := indexers.Get().(*indexer)
+	defer indexers.Put(x)
 	for i, name := range names {
 		x.add(name, i)
 	}
@@ -64,15 +73,25 @@ func newIndex(names []model.Name, read func(int) *model.Class) *Index {
 		}
 		x.Above.Ends = append(x.Above.Ends, uint32(len(x.Above.Items)))
 	}
-	return &Index{slices.Clone(x.Names), x.invert(), x.Above}
+	index := &Index{slices.Clone(x.Names), x.invert(), x.Above.Clone()}
+	for _, name := range x.Names {
+		x.positions[name] = 0
+	}
+	x.Names, x.lastUser, x.uses, x.pool = x.Names[:0], x.lastUser[:0], x.uses[:0], nil
+	x.Above.Ends, x.Above.Items = x.Above.Ends[:0], x.Above.Items[:0]
+	return index
 }
 
 func (x *indexer) add(name model.Name, user int) uint32 {
-	at, known := x.positions[name]
-	if !known {
-		at = uint32(len(x.Names))
-		x.positions[name], x.Names, x.lastUser = at, append(x.Names, name), append(x.lastUser, -1)
+	if int(name) >= len(x.positions) {
+		x.positions = append(x.positions, make([]uint32, symbol.Limit()-len(x.positions))...)
 	}
+	known := x.positions[name] > 0
+	if !known {
+		x.Names, x.lastUser = append(x.Names, name), append(x.lastUser, -1)
+		x.positions[name] = uint32(len(x.Names))
+	}
+	at := x.positions[name] - 1
 	if x.lastUser[at] != user && (int(at) != user || !known) {
 		x.lastUser[at], x.uses = user, append(x.uses, naming{at, uint16(user)})
 	}
@@ -94,7 +113,7 @@ func (x *indexer) addClass(c *model.Class, user int) {
 		return
 	}
 	if x.pool != c.Code.Pool {
-		x.pool, x.userOf = c.Code.Pool, make([]uint16, len(c.Code.Pool.Refs))
+		x.pool, x.userOf = c.Code.Pool, append(x.userOf[:0], make([]uint16, len(c.Code.Pool.Refs))...)
 	}
 	for _, use := range c.Code.Uses {
 		isPair := use.Op == code.Assign || use.Op == code.Receive

@@ -4,24 +4,28 @@ import (
 	"hash/maphash"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 const (
-	pageBits  = 14
-	arenaSize = 64 << 10
+	pageBits = 14
+	// A place is a text's arena, its offset there and its length. With no pointers, pages cost the collector nothing.
+	arenaBits, offsetBits, lengthBits = 14, 20, 30
 )
 
 var (
 	seed = maphash.MakeSeed()
 	// index is an open-addressed table that is read without a lock. A slot holds a hash above its Name.
-	index = firstIndex()
-	pages [1 << (32 - pageBits)]atomic.Pointer[[1 << pageBits]string]
+	index  = firstIndex()
+	pages  [1 << (32 - pageBits)]atomic.Pointer[[1 << pageBits]uint64]
+	arenas [1 << arenaBits]*byte
 
 	// store is for writers. With one arena, the names of a class lie together, and so share cache lines.
 	store struct {
 		sync.Mutex
-		last  atomic.Uint32
-		arena []byte
+		last   atomic.Uint32
+		arena  []byte
+		arenas uint64
 	}
 )
 
@@ -63,7 +67,7 @@ func add(hash uint32, s string) Name {
 	n := store.last.Add(1)
 	page := &pages[n>>pageBits]
 	if page.Load() == nil {
-		page.Store(new([1 << pageBits]string))
+		page.Store(new([1 << pageBits]uint64))
 	}
 	page.Load()[n&(1<<pageBits-1)] = keep(s)
 	slots := *index.Load()
@@ -74,20 +78,27 @@ func add(hash uint32, s string) Name {
 	return Name(n)
 }
 
-// keep copies s into the arena, which spares the collector millions of objects.
-func keep(s string) string {
+// keep copies s into the arena, and returns its place.
+func keep(s string) uint64 {
 	if len(s) > cap(store.arena)-len(store.arena) {
-		store.arena = make([]byte, 0, max(len(s), min(arenaSize, 2*cap(store.arena)+2048)))
+		store.arena = make([]byte, 0, max(len(s), min(1<<offsetBits, 2*cap(store.arena)+16<<10)))
+		arenas[store.arenas] = unsafe.SliceData(store.arena)
+		store.arenas++
 	}
-	start := len(store.arena)
+	offset := len(store.arena)
 	store.arena = append(store.arena, s...)
-	return view(store.arena[start:])
+	return (store.arenas-1)<<(offsetBits+lengthBits) | uint64(offset)<<lengthBits | uint64(len(s))
+}
+
+func textAt(place uint64) string {
+	start := unsafe.Add(unsafe.Pointer(arenas[place>>(offsetBits+lengthBits)]), place>>lengthBits&(1<<offsetBits-1))
+	return unsafe.String((*byte)(start), place&(1<<lengthBits-1))
 }
 
 func grow(old []uint64) []uint64 {
 	// Large steps save rehashing, until the memory begins to matter.
 	factor := 4
-	if len(old) >= 1<<22 {
+	if len(old) >= 1<<20 {
 		factor = 2
 	}
 	grown := make([]uint64, factor*len(old))

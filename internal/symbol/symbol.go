@@ -44,7 +44,7 @@ func (n Name) String() string {
 	if n == 0 {
 		return ""
 	}
-	return pages[n>>pageBits].Load()[n&(1<<pageBits-1)]
+	return textAt(pages[n>>pageBits].Load()[n&(1<<pageBits-1)])
 }
 
 // Binary returns a class or package name with dots.

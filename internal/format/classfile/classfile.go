@@ -6,6 +6,7 @@ package classfile
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/model"
@@ -22,24 +23,32 @@ type Parser struct {
 	bodies     [][]byte // the Code attribute of each method
 	bootstraps [][]byte
 	method     methodState
+
+	classes  code.Slab[model.Class]
+	declared code.Slab[model.Member]
 }
+
+// spareParsers keep their buffers, which would otherwise grow anew for every jar.
+var spareParsers = sync.Pool{New: func() any { return new(Parser) }}
 
 // NewParser returns a Parser with an empty pool.
 func NewParser() *Parser {
-	p := &Parser{builder: code.NewBuilder()}
+	p := spareParsers.Get().(*Parser)
+	p.builder = code.NewBuilder()
 	p.builder.Constant = func(index uint32) string { return string(p.text(u2(p.body(int(index), tagString)))) }
 	return p
 }
 
-// Close is for the end of a long run of classes: it passes the Parser's tables on to the next.
+// Close may end the use of a Parser: it passes its tables on to the next.
 func (p *Parser) Close() {
 	p.builder.Close()
-	p.builder = nil
+	*p = Parser{constants: p.constants, bodies: p.bodies, method: p.method}
+	spareParsers.Put(p)
 }
 
 // Parse reads one class file. Its error is a *model.BadClassError.
 func (p *Parser) Parse(data []byte) (*model.Class, error) {
-	c := &model.Class{}
+	c := &p.classes.Make(1)[0]
 	var in cursor
 	c.Major, c.Minor, in = p.open(data)
 	if p.err != nil {
@@ -86,11 +95,7 @@ func (p *Parser) Parse(data []byte) (*model.Class, error) {
 // members reads fields or methods, and leaves their Code attributes in p.bodies.
 func (p *Parser) members(in *cursor) []model.Member {
 	p.bodies = p.bodies[:0]
-	count := in.count(8)
-	if count == 0 {
-		return nil
-	}
-	members := make([]model.Member, count)
+	members := p.declared.Make(in.count(8))
 	for i := range members {
 		// Until all are interned together, a member holds the indexes of its names.
 		access, name, desc := in.u2(), in.u2(), in.u2()

@@ -184,7 +184,7 @@ func (p *constants) resolveMembers(b *code.Builder) {
 		}
 		names := p.data[p.entries[member].offset:]
 		ref := code.Ref{Class: known(u2(p.data[p.entries[owner].offset:])), Name: known(u2(names)), Desc: known(u2(names[2:]))}
-		if ref.Class != 0 && ref.Name != 0 && ref.Desc != 0 && code.IsMethod(ref.Desc) == (entry.tag != tagField) {
+		if ref.Class != 0 && ref.Name != 0 && ref.Desc != 0 && (p.data[p.entries[u2(names[2:])].offset+2] == '(') == (entry.tag != tagField) {
 			p.refs, p.wanted = append(p.refs, ref), append(p.wanted, uint16(i))
 		}
 	}

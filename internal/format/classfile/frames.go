@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
@@ -180,7 +181,7 @@ func (p *Parser) frameSlot(class *model.Class, in *cursor) code.Slot {
 // jump records the verifier's checks of the current types against a target's frame.
 func (p *Parser) jump(target int) {
 	frames := p.method.frames
-	if i, found := slices.BinarySearchFunc(frames, target, func(f frame, at int) int { return f.offset - at }); found {
+	if i := sort.Search(len(frames), func(i int) bool { return frames[i].offset >= target }); i < len(frames) && frames[i].offset == target {
 		p.flowInto(frames[i])
 	}
 }
