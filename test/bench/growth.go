@@ -3,66 +3,57 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
+	"github.com/cldoctor/cldoctor/internal/testkit/fetch"
+	"github.com/cldoctor/cldoctor/internal/testkit/growth"
 )
 
-const classesPerJar = 500
-
 func (b bench) growth() {
-	for _, shape := range []struct {
-		small, large string
-		check        func(jars int) command
+	current, older, oldest := libraries("33.4.8-jre", "2.19.2"), libraries("32.1.3-jre", "2.17.2"), libraries("31.0.1-jre", "2.15.4")
+	for _, input := range []struct {
+		title string
+		shape growth.Shape
+		small int
 	}{
-		{"Generated: 10,000 classes, one loader", "Generated: 100,000 classes, one loader", b.classPath},
-		{"Generated: 20 plugin loaders", "Generated: 200 plugin loaders", b.plugins},
+		{"Generated: %d jars of 500 classes", growth.Calls(500), 20},
+		{"Generated: %d conflicts of 100 failures", growth.Conflicts, 30},
+		{"Generated: %d jars that share a class", growth.SharedClass, 50},
+		{"Generated: a chain of %d failing calls", growth.Chain, 150},
+		{"%d plugins with the host's Guava and Jackson", growth.Plugins(useLibraries, current), 10},
+		{"%d plugins with three versions of them", growth.Plugins(useLibraries, current, older, oldest), 10},
 	} {
-		small, large := shape.check(20).measure(7), shape.check(200).measure(7)
+		small, smallReport := b.checkShape(input.shape, input.small)
+		large, largeReport := b.checkShape(input.shape, 10*input.small)
 		times, memory := large.over(small)
-		row(shape.small, small, "")
-		row(shape.large, large, fmt.Sprintf("%.1f× the time, %.1f× the memory", times, memory))
+		row(fmt.Sprintf(input.title, input.small), small, "")
+		row(fmt.Sprintf(input.title, 10*input.small), large, fmt.Sprintf("%.1f× the time, %.1f× the memory, %.1f× the JSON", times, memory, largeReport/smallReport))
 	}
 }
 
-func (b bench) classPath(jars int) command {
-	args := []string{"--no-cache", "--entry=lib0.C0"}
-	for i := range jars {
-		args = append(args, b.library(i, min(i+1, jars-1)))
+// checkShape returns the cost of a check, and the size of its JSON report.
+func (b bench) checkShape(shape growth.Shape, size int) (cost, float64) {
+	dir := must(os.MkdirTemp(b.work, "growth"))
+	defer os.RemoveAll(dir)
+	options, report := must(shape(dir, size)), dir+"/report.json"
+	args := []string{"--no-cache", "--release=17", "--format=json", "--output=" + report}
+	if options.Config != "" {
+		args = append(args, "--config="+options.Config)
+	} else {
+		args = append(args, "--entry="+options.Entries[0], "--classpath="+strings.Join(options.ClassPath, string(os.PathListSeparator)))
 	}
-	return b.check(args...)
+	return b.check(args...).measure(3), float64(must(os.Stat(report)).Size())
 }
 
-// plugins gives each jar a child-first loader under the first.
-func (b bench) plugins(jars int) command {
-	var config strings.Builder
-	fmt.Fprintf(&config, "[[loader]]\nname = 'host'\npath = ['%s']\n", b.library(0, 0))
-	for i := 1; i <= jars; i++ {
-		fmt.Fprintf(&config, "[[loader]]\nname = 'plugin%d'\nparent = 'host'\nkind = 'child-first'\npath = ['%s']\n", i, b.library(i, 0))
-	}
-	path := filepath.Join(b.work, fmt.Sprintf("plugins-%d.toml", jars))
-	mustDo(os.WriteFile(path, []byte(config.String()), 0o644))
-	return b.check("--no-cache", "--config", path)
+func libraries(guava, jackson string) []string {
+	const group = "com.fasterxml.jackson.core:jackson-"
+	return must(fetch.Maven("com.google.guava:guava:"+guava, "com.google.guava:failureaccess:1.0.3",
+		group+"core:"+jackson, group+"databind:"+jackson, group+"annotations:"+jackson))
 }
 
-// library writes a jar whose classes call one another and those of a second jar. One
-// in ten also has an outdated copy of one of those, so conflicts grow with the input.
-func (b bench) library(number, callee int) string {
-	name := func(jar, class int) string { return fmt.Sprintf("lib%d.C%d", jar, class%classesPerJar) }
-	var entries []cg.Entry
-	for i := range classesPerJar {
-		class := cg.New(name(number, i)).Constructor()
-		for m := range 10 {
-			method := fmt.Sprint("m", m)
-			class.Method(cg.Public|cg.Static, method, "()V", cg.CallStatic(name(number, i+m+1), method, "()V"), cg.CallStatic(name(callee, i), method, "()V"))
-		}
-		entries = append(entries, class)
-	}
-	if number%10 == 1 {
-		entries = append(entries, cg.New(name(callee, 7)).Constructor())
-	}
-	path := filepath.Join(b.work, fmt.Sprintf("lib%d-%d.jar", number, callee))
-	mustDo(os.WriteFile(path, cg.Jar(entries...), 0o644))
-	return path
-}
+var useLibraries = cg.Seq(
+	cg.CallStatic("com.google.common.collect.ImmutableList", "of", "()Lcom/google/common/collect/ImmutableList;"),
+	cg.CallStatic("com.google.common.cache.CacheBuilder", "newBuilder", "()Lcom/google/common/cache/CacheBuilder;"),
+	cg.Call(cg.Instance("com.fasterxml.jackson.databind.ObjectMapper"), cg.Virtual, "com.fasterxml.jackson.databind.ObjectMapper", "writeValueAsString", "(Ljava/lang/Object;)Ljava/lang/String;"),
+)
