@@ -103,6 +103,12 @@ func (g *Graph) Copies(l *Loader, class Name) []Copy {
 	return copies
 }
 
+// HasCopy reports whether Copies would return any.
+func (g *Graph) HasCopy(l *Loader, class Name) bool {
+	var buffer [4]place
+	return len(g.places(buffer[:0], l, class)) > 0
+}
+
 // Classes yields each class name on the loader's own path once, in path order.
 func (l *Loader) Classes() iter.Seq[Name] {
 	return func(yield func(Name) bool) {

@@ -5,6 +5,7 @@ package diagnose
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/link"
@@ -44,6 +45,12 @@ type diagnosis struct {
 	// known has every fault of any order, reported or not, and whether it is thrown.
 	known map[link.Identity]bool
 
+	// involvements counts the conflicts of each party, and errors those that have an error.
+	involvements map[Party]int
+	errors       int
+	trials       func() *reach.Trials
+	keptTrials   sync.Map
+
 	// poms is filled when first needed.
 	poms pomIndex
 }
@@ -51,8 +58,9 @@ type diagnosis struct {
 func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, settings Settings) *diagnosis {
 	d := &diagnosis{
 		Contests: cs, Settings: settings, ctx: ctx, reach: reached, evidence: settings.Evidence(cs.graph),
-		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{},
+		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{}, involvements: map[Party]int{},
 	}
+	d.trials = sync.OnceValue(func() *reach.Trials { return reached.Trials(d.matters) })
 	d.defects = slices.Concat(cs.defects, unmetNeeds(cs.graph, reached))
 	for _, found := range d.defects {
 		for _, name := range found.Classes {
@@ -66,8 +74,16 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		if ctx.Err() != nil {
 			break
 		}
-		if order := d.reach.Survey().With(d.listingFirst(source)...); !d.isPlainCure(nil, order) {
-			d.attribute(d.reach.On(order), source)
+		if order := d.try(d.listingFirst(source)...); !order.isCalm() {
+			d.attribute(d.reach.On(order.Survey()), source)
+		}
+	}
+	for _, c := range d.Conflicts {
+		for _, p := range c.Parties {
+			d.involvements[p]++
+		}
+		if hasError(d.ofConflict[c]) {
+			d.errors++
 		}
 	}
 	return d
@@ -97,10 +113,11 @@ func (d *diagnosis) isKnown(f *link.Fault) bool {
 
 // otherOrders returns the sources that could win, and with another outcome, if listed earlier.
 func (d *diagnosis) otherOrders() (sources []*model.Source) {
+	seen := map[*model.Source]bool{}
 	for _, c := range d.Conflicts {
 		for _, source := range c.contenders() {
-			if !slices.Contains(sources, source) {
-				sources = append(sources, source)
+			if !seen[source] {
+				seen[source], sources = true, append(sources, source)
 			}
 		}
 	}
@@ -122,7 +139,7 @@ func (d *diagnosis) attribute(reached *reach.Graph, order *model.Source) {
 		if !d.isNews(fault, reached) {
 			continue
 		}
-		f := &Failure{Fault: fault, Verdict: d.weigh(fault), Order: order, Managed: reached.IsManaged()}
+		f := &Failure{Fault: fault, Verdict: d.weigh(fault), Order: order, Managed: reached.IsManaged(), isLinked: link.Find(survey.Faults, fault.Identity) != nil}
 		f.Outcome, _ = reached.Reached(fault)
 		_, known := d.known[f.Identity]
 		d.known[f.Identity] = f.IsThrown()

@@ -24,6 +24,9 @@ type Failure struct {
 	Managed bool
 	// Orphaned says that no root leads to it, and that its class has lost its outer class.
 	Orphaned bool
+
+	// isLinked says that linking alone shows it.
+	isLinked bool
 }
 
 // standing is the part of its report that ranks it.

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/format/r8map"
-	"github.com/cldoctor/cldoctor/internal/link"
-	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -16,36 +13,39 @@ import (
 // mostTrials bounds the work for a class that very many jars share.
 const mostTrials = 8
 
-// mostRetraced bounds the nodes of all the call graphs that are built again for conflicts which throw nothing.
-const mostRetraced = 1 << 21
-
-// untried is no objection, but the reason for which a change is not checked.
-const untried = "it lets code run that fails; the program is too large to try that for each harmless conflict"
-
 // fix tries the changes that a person could make, and returns the first that leaves no
 // failure, adds none and takes away nothing that code may need. Failing that, it returns
 // one that is only in doubt on the last count, or else says what is wrong with each.
 func (d *diagnosis) fix(c *Conflict) (fix *model.Fix, objections []string) {
+	var against []objection
 	changes := d.candidates(c)
 	for _, change := range changes[:min(len(changes), mostTrials)] {
 		if d.ctx.Err() != nil {
 			break
 		}
 		if library := d.bridgeLost(c, change); library != nil {
-			objections = append(objections, attempt(change)+" would end the forwarding to "+library.ShortName())
+			against = append(against, said(attempt(change)+" would end the forwarding to "+library.ShortName()))
 			continue
 		}
 		steps := withDependants(change)
-		changed := d.reach.Survey().With(steps...)
-		if objection := d.objection(c, change, changed); objection == untried {
-			return cmp.Or(fix, d.describe(c, change, cmp.Or(d.losses(c, steps, changed), untried))), objections
-		} else if objection != "" {
-			objections = append(objections, attempt(change)+" "+objection)
-		} else if doubt := d.losses(c, steps, changed); doubt == "" {
-			return d.describe(c, change, ""), nil
-		} else if fix == nil {
-			fix = d.describe(c, change, doubt)
+		t := d.tryOnce(steps)
+		o, isUntried := d.objection(c, steps, t)
+		if o != nil {
+			against = append(against, func() string { return attempt(change) + " " + o() })
+			continue
 		}
+		doubt := d.losses(c, steps, t.Trial)
+		if isUntried {
+			fix = cmp.Or(fix, d.describe(c, change, cmp.Or(doubt, untried)))
+			break
+		}
+		if doubt == "" {
+			return d.describe(c, change, ""), nil
+		}
+		fix = cmp.Or(fix, d.describe(c, change, doubt))
+	}
+	for _, o := range against {
+		objections = append(objections, o())
 	}
 	return fix, objections
 }
@@ -162,107 +162,6 @@ func prefixes(classes []model.Name) (patterns model.Patterns) {
 		}
 	}
 	return patterns
-}
-
-// objection says what speaks against a change, in any order that is left.
-func (d *diagnosis) objection(c *Conflict, change model.Change, changed *link.Survey) string {
-	objection := d.object(c, changed)
-	for _, source := range c.contenders() {
-		if objection == "" && source != change.Source && change.Kind != model.MovingFirst {
-			objection = d.object(c, changed.With(d.listingFirst(source)...))
-		}
-	}
-	return objection
-}
-
-// isPlainCure reports whether a change ends the failures, and can be seen to start none without following the roots again.
-func (d *diagnosis) isPlainCure(toCure map[link.Identity]bool, changed *link.Survey) bool {
-	shown := 0
-	for _, f := range d.reach.Survey().Faults {
-		if toCure[f.Identity] && f.Kind != link.Unimplemented {
-			shown++
-		}
-	}
-	isLeftOrNew := func(f *link.Fault) bool {
-		_, known := slices.BinarySearchFunc(d.reach.Faults, f.Identity, func(a *link.Fault, b link.Identity) int { return a.Compare(b) })
-		return !known || toCure[f.Identity]
-	}
-	return shown == len(toCure) && !slices.ContainsFunc(changed.Faults, isLeftOrNew) && d.reach.Spares(changed, d.matters)
-}
-
-// matters leaves out what a library was built to do without.
-func (d *diagnosis) matters(f *link.Fault) bool {
-	return f.Kind != link.MissingClass || d.weigh(f).Differs || len(d.byClass[f.Class]) > 0
-}
-
-func (d *diagnosis) object(c *Conflict, survey *link.Survey) string {
-	toCure := map[link.Identity]bool{}
-	for _, f := range d.ofConflict[c] {
-		toCure[f.Identity] = true
-	}
-	if d.isPlainCure(toCure, survey) {
-		return ""
-	}
-	if d.reach.Size()*len(d.Conflicts) > mostRetraced && !slices.ContainsFunc(d.ofConflict[c], func(f *Failure) bool { return f.Severity == model.Error }) {
-		return d.objectByLinks(toCure, survey)
-	}
-	changed := d.reach.On(survey)
-	var added, left []*link.Fault
-	for _, fault := range changed.Faults {
-		switch outcome, _ := changed.Reached(fault); {
-		case toCure[fault.Identity]:
-			left = append(left, fault)
-		case !d.isNews(fault, changed):
-		case outcome.IsThrown() && d.isKnown(fault) && outcome.Certainty != model.Always && !d.matters(fault):
-		case outcome.IsThrown():
-			added = slices.Insert(added, 0, fault)
-		case !d.comesWithCopy(changed.Survey(), fault, changed.Outcome(fault)):
-			added = append(added, fault)
-		}
-	}
-	switch {
-	case len(added) > 0 && len(left) == 0 && !changed.Outcome(added[0]).Reachable:
-		return "would cure this but cause " + d.summarise(added) + ", in code that no known entry point reaches"
-	case len(added) > 0:
-		return "would cause " + d.summarise(added)
-	case len(left) > 0:
-		return "would leave " + d.summarise(left)
-	}
-	return ""
-}
-
-// objectByLinks says what linking alone shows.
-func (d *diagnosis) objectByLinks(toCure map[link.Identity]bool, changed *link.Survey) string {
-	for _, f := range changed.Faults {
-		if toCure[f.Identity] {
-			return "would leave " + d.summarise([]*link.Fault{f})
-		} else if !d.isKnown(f) && !d.comesWithCopy(changed, f, reach.Outcome{}) {
-			return "would cause " + d.summarise([]*link.Fault{f})
-		}
-	}
-	return untried
-}
-
-// comesWithCopy reports whether a fault is a harmless one of a copy that has just
-// come to win: guarded, or a reference to a class that was missing before.
-func (d *diagnosis) comesWithCopy(changed *link.Survey, f *link.Fault, outcome reach.Outcome) bool {
-	if d.expected(&Failure{Fault: f, Outcome: outcome}) {
-		return true
-	}
-	isNewCopy := d.survey.Found(f.Loader, f.From).Source != changed.Found(f.Loader, f.From).Source
-	return isNewCopy && (outcome.Certainty == model.Guarded || f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found())
-}
-
-func (d *diagnosis) summarise(faults []*link.Fault) string {
-	f := (&Failure{Fault: faults[0]}).Report(d.graph)
-	text := f.Throws + " on " + f.Class
-	if name, _ := r8map.SplitMember(f.Member); name != "" && faults[0].Kind != link.Constraint {
-		text += "." + name
-	}
-	if f.From != "" {
-		text += " in " + f.From
-	}
-	return text + prose.More(len(faults)-1)
 }
 
 func attempt(change model.Change) string {

@@ -15,7 +15,7 @@ import (
 
 // losses names what some changes take away that code may need and that no trial
 // would miss, as the end of "unless ..."; nothing if there is none.
-func (d *diagnosis) losses(c *Conflict, steps []model.Change, changed *link.Survey) string {
+func (d *diagnosis) losses(c *Conflict, steps []model.Change, changed *link.Trial) string {
 	if steps[0].Kind != model.Removing {
 		return ""
 	}
@@ -98,7 +98,7 @@ func (d *diagnosis) isInert(name string) bool {
 
 // lostClasses returns the classes that go with a source, if reflection may ask for any: one that
 // something names or, unless another version of the library stays, one that is public.
-func (d *diagnosis) lostClasses(c *Conflict, removal model.Change, staying []model.Element, changed *link.Survey) []model.Name {
+func (d *diagnosis) lostClasses(c *Conflict, removal model.Change, staying []model.Element, changed *link.Trial) []model.Name {
 	lost := slices.DeleteFunc(slices.Clone(removal.Source.Classes), func(name model.Name) bool {
 		return isPackageInfo(name) || d.survey.Found(removal.Loader.Name, name).Source != removal.Source ||
 			len(d.byClass[name]) > 0 || changed.Found(removal.Loader.Name, name).Found()
@@ -108,7 +108,7 @@ func (d *diagnosis) lostClasses(c *Conflict, removal model.Change, staying []mod
 		return class != nil && class.Access.Has(model.Public)
 	}
 	if len(lost) == 0 || !c.hasOtherVersion(removal.Source) && slices.ContainsFunc(lost, isPublic) ||
-		len(changed.Probed(lost)) > 0 || namedInSettings(lost, staying) {
+		slices.ContainsFunc(lost, changed.IsProbed) || namedInSettings(lost, staying) {
 		return lost
 	}
 	return nil

@@ -32,12 +32,12 @@ func (in *inspection) checkAbstractMethods() {
 }
 
 // dropUncalled removes the unimplemented methods that no code calls.
-func (s *Survey) dropUncalled(faults []*Fault) []*Fault {
+func (k *Linker) dropUncalled(faults []*Fault, facts *facts) []*Fault {
 	return slices.DeleteFunc(faults, func(f *Fault) bool {
 		return f.Kind == Unimplemented && !slices.ContainsFunc(f.Suspects, func(owner model.Name) bool {
-			through := s.linker.class(s.linker.ids[f.Loader], owner)
+			through := k.class(k.ids[f.Loader], owner)
 			return (through.err != nil || through.vague || through.findMethod(selectorOf(f.Member)).owner != nil) &&
-				slices.ContainsFunc(s.facts.virtualCallers(code.Ref{Class: owner, Name: f.Member.Name, Desc: f.Member.Desc}), s.linker.live)
+				slices.ContainsFunc(facts.virtualCallers(code.Ref{Class: owner, Name: f.Member.Name, Desc: f.Member.Desc}), k.live)
 		})
 	})
 }

@@ -9,43 +9,46 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// arriving returns the objects that reach a cast, and whether they are sure to.
-func (w *flows) arriving(c cast, s *scope) (objects []object, certain bool) {
-	here := point{c.from.classKey, int32(c.flow.Method)}
-	if c.flow.Kind == code.CastParam {
-		for _, m := range withOverridden(member{c.from, here.at}) {
-			objects = append(objects, w.objectsAt(slot{m, int(c.flow.Param)})...)
-		}
-		return objects, true
+// arriving returns the slots whose objects reach a cast, and whether they are sure to.
+func (w *flows) arriving(c cast, flow code.Flow, s *scope) (slots []slot, certain bool) {
+	if flow.Kind == code.CastParam {
+		return w.read(c, withOverridden(member{c.from, c.method}, int32(flow.Param))...), true
 	}
-	ref := s.refs[c.flow.Via]
-	if ref.Desc == 0 {
-		return w.reflected(ref.Class, c, here)
-	}
-	via, ok := s.slotOf(c.flow.Via)
+	via, ok := s.slotOf(flow.Via)
 	// Enum.valueOf returns a constant of the class that it is given, whatever compareTo has seen.
 	if !ok || via.owner.name == enumClass {
 		return nil, false
 	}
-	if objects = w.objectsIn(via); len(objects) == 0 {
-		return w.objectsAt(slot{member{owner: via.owner}, anyMember}), false
+	slots = w.read(c, w.feeding(via)...)
+	for _, from := range slots {
+		if first := w.first(from); first != nil {
+			// Otherwise the member yields a container, which may hold other things too.
+			declared := code.ParseDescriptor(s.refs[flow.Via].Desc.String()).Result.Type
+			return slots, first.SupertypeNamed(declared) != nil
+		}
 	}
-	// Otherwise the member yields a container, which may hold other things too.
-	declared := code.ParseDescriptor(ref.Desc.String()).Result.Type
-	return objects, objects[0].class.SupertypeNamed(declared) != nil
+	return w.read(c, slot{via.owner, 0, anyMember}), false
+}
+
+// read notes, for trials, that a cast depends on some slots.
+func (w *flows) read(c cast, slots ...slot) []slot {
+	for i := 0; w.earlier == nil && i < len(slots); i++ {
+		j := w.junction(slots[i])
+		j.readers = append(j.readers, c)
+	}
+	return slots
 }
 
 // reflected returns what reflection may instantiate: the named class, or else any
 // implementation in the own code of a loader beneath.
-func (w *flows) reflected(name model.Name, c cast, here point) (objects []object, certain bool) {
+func (w *flows) reflected(name model.Name, c cast) []*class {
+	if w.earlier == nil {
+		w.reflective[reflection{name, c.to}] = append(w.reflective[reflection{name, c.to}], c)
+	}
 	if name != 0 {
-		found := w.byName(c.from.space, name)
-		return []object{{found, here}}, true
+		return []*class{w.byName(c.from.space, name)}
 	}
-	for _, found := range w.implementationsOf(classKey{c.from.space, c.flow.Type}) {
-		objects = append(objects, object{found, here})
-	}
-	return objects, false
+	return w.implementationsOf(classKey{c.from.space, c.to})
 }
 
 func (w *flows) implementationsOf(t classKey) []*class {
@@ -53,14 +56,8 @@ func (w *flows) implementationsOf(t classKey) []*class {
 	if known {
 		return all
 	}
-	var beneath []spaceID
-	for id, s := range w.spaces {
-		if s.loader.Sees(w.spaces[t.space].loader) {
-			beneath = append(beneath, spaceID(id))
-		}
-	}
 	for _, subtype := range w.facts.ownSubtypes(t.name) {
-		for _, id := range beneath {
+		for _, id := range w.beneath[t.space] {
 			if found := w.class(id, subtype); found.space == id && found.err == nil && found.IsConcrete() && found.IsOwn() {
 				all = append(all, found)
 			}
@@ -85,32 +82,68 @@ var enumClass = symbol.Of("java/lang/Enum")
 
 var typeTests = []model.Name{symbol.Of("getClass"), symbol.Of("isInstance"), symbol.Of("isAssignableFrom")}
 
-func (w *flows) check(c cast) *Fault {
-	s := w.scope(c.from)
-	expected := w.class(c.from.space, c.flow.Type)
-	guarded := slices.ContainsFunc(c.from.Code.UsesOf(int(c.flow.Method)), func(use code.Use) bool {
+func (w *flows) check(c cast) (fault *Fault) {
+	s, expected := w.scope(c.from), w.class(c.from.space, c.to)
+	guarded := slices.ContainsFunc(c.from.Code.UsesOf(int(c.method)), func(use code.Use) bool {
 		ref := s.refs[use.Ref]
 		return use.Op == code.InstanceOf && ref.Class == expected.name || use.Op.IsCall() && slices.Contains(typeTests, ref.Name)
 	})
 	if guarded || expected.err != nil {
 		return nil
 	}
-	objects, certain := w.arriving(c, &s)
-	var f *Fault
-	for _, o := range objects {
-		if o.class.err != nil {
+	flows := c.from.Code.Flows
+	start, _ := slices.BinarySearchFunc(flows, c.method, func(flow code.Flow, method int32) int { return int(flow.Method) - int(method) })
+	for _, flow := range flows[start:] {
+		if int32(flow.Method) != c.method {
+			break
+		}
+		if !isCast(flow) || flow.Type != c.to {
 			continue
 		}
+		if f := w.checkFlow(c, flow, &s, expected); fault == nil {
+			fault = f
+		} else if f != nil {
+			fault.Doubtful = fault.Doubtful && f.Doubtful
+		}
+	}
+	return fault
+}
+
+func (w *flows) checkFlow(c cast, flow code.Flow, s *scope, expected *class) (f *Fault) {
+	var certain bool
+	// A trial asks only whether it fails.
+	meet := func(o object) (goesOn bool) {
+		if o.class.err != nil {
+			return true
+		}
 		switch other := o.class.SupertypeNamed(expected.name); {
+		case other == nil:
 		case o.class.IsA(expected):
 			certain = false
-		case other != nil && f == nil:
-			reason := fmt.Sprintf("%s hands over an instance of the copy in %s, which is cast to the one in %s",
-				w.class(o.from.space, o.from.name).title(), w.describe(other), w.describe(expected))
-			f = w.fault(c.from, int32(c.flow.Method), TwoIdentities, classCast, expected, reason)
-			f.needs, f.Suspects = []point{o.from}, []model.Name{expected.name}
-		case other != nil:
-			f.needs = append(f.needs, o.from)
+		case f == nil:
+			reason := fmt.Sprintf("%s hands over an instance of the copy in %s, which is cast to the one in %s", o.from.title(), w.describe(other), w.describe(expected))
+			f = w.fault(c.from, c.method, TwoIdentities, classCast, expected, reason)
+			f.Suspects = []model.Name{expected.name}
+			fallthrough
+		default:
+			f.needs = append(f.needs, point{o.from.classKey, o.at})
+		}
+		return f == nil || w.earlier == nil
+	}
+	var slots []slot
+	if flow.Kind == code.CastResult && s.refs[flow.Via].Desc == 0 {
+		certain = s.refs[flow.Via].Class != 0
+		for _, made := range w.reflected(s.refs[flow.Via].Class, c) {
+			meet(object{made, c.from, c.method})
+		}
+	} else {
+		slots, certain = w.arriving(c, flow, s)
+	}
+	for _, from := range slots {
+		for o := range w.objectsAt(from, c.to) {
+			if !meet(o) {
+				return f
+			}
 		}
 	}
 	if f != nil {

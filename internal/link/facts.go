@@ -25,6 +25,7 @@ type facts struct {
 	namings   func() *namings
 	ownNames  func() *symbol.Set
 	services  func() map[model.Name][]serviceFile
+	listed    func() map[*model.Source][]model.Name
 	protected func() []sharedPackage
 
 	callers, calledThrough sync.Map
@@ -46,6 +47,7 @@ func newFacts(k *Linker) *facts {
 	f.namings = sync.OnceValue(f.indexNamings)
 	f.ownNames = sync.OnceValue(k.indexOwnNames)
 	f.services = sync.OnceValue(k.indexServices)
+	f.listed = sync.OnceValue(f.indexListed)
 	f.protected = sync.OnceValue(k.protectedPackages)
 	return f
 }

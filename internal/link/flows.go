@@ -1,17 +1,20 @@
 package link
 
 import (
+	"iter"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
-	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // slot is a place where objects pass between methods.
 type slot struct {
-	member
-	// param is a parameter's position, or one of the following.
-	param int
+	owner *class
+	// at is the member's position, and param a parameter's, or one of the following.
+	at, param int32
 }
 
 const (
@@ -21,160 +24,266 @@ const (
 	anyMember
 )
 
-// object is a class that has a twin among its supertypes, and where it is handed on.
+// object is a class that has a twin among its supertypes, and the method that hands it on.
 type object struct {
-	class *class
-	from  point
+	class, from *class
+	at          int32
+}
+
+// feed is a slot whose objects a method of some class returns.
+type feed struct {
+	slot
+	by *class
+}
+
+// move puts an object into a slot or, if it has no class, all those of another slot.
+type move struct {
+	object
+	into, source slot
+}
+
+// cast is those of one method to one twin.
+type cast struct {
+	from   *class
+	method int32
+	to     model.Name
+}
+
+// traffic is what goes into a slot, and the casts that depend on it.
+type traffic struct {
+	objects []object
+	readers []cast
+}
+
+// junction is all that is known of a slot.
+type junction struct {
+	traffic
+	feeds []feed
+	// byTwin is made for a busy one: all loaders meet at the platform's containers.
+	byTwin map[model.Name]traffic
+}
+
+// typed returns at least the objects and the casts of one type.
+func (j *junction) typed(twin model.Name) traffic {
+	if j.byTwin == nil {
+		return j.traffic
+	}
+	return j.byTwin[twin]
 }
 
 // flowGraph is how objects whose static type is hidden move, and the casts that they meet.
 type flowGraph struct {
-	objects map[slot][]object
-	feeds   map[slot][]feed
-	casts   []cast
-	// earlier is the graph before a change. It holds for the code of the loaders that linker spares.
-	earlier *flowGraph
-	linker  *Linker
+	linker    *Linker
+	facts     *facts
+	junctions map[slot]*junction
+	failing   map[cast]*Fault
+	// reflective has the casts of what reflection makes.
+	reflective map[reflection][]cast
+	// namers are by loader.
+	namers []func() map[model.Name][]model.Name
 }
 
-// feed is a slot whose objects a method of some loader returns.
-type feed struct {
-	slot
-	by spaceID
-}
-
-type cast struct {
-	from  *class
-	flow  code.Flow
-	fault *Fault
-}
+// reflection is a class that is made by name or, if that is not known, the type that it is cast to.
+type reflection struct{ class, cast model.Name }
 
 // flows builds and asks a flowGraph.
 type flows struct {
 	*resolver
 	*flowGraph
-	facts *facts
-	// changed has the types of the objects that a change has touched.
-	changed symbol.Set
+	// In a trial, earlier holds for every class but the redone ones.
+	earlier *flowGraph
+	redone  map[classKey]bool
 	// implementations are what reflection may make of a type, as a loader sees it.
 	implementations map[classKey][]*class
 }
 
-// followFlows predicts "X cannot be cast to X".
-func (s *Survey) followFlows(earlier *flowGraph) *flowGraph {
-	g := &flowGraph{objects: map[slot][]object{}, feeds: map[slot][]feed{}, earlier: earlier, linker: s.linker}
+func (f *facts) newFlows(k *Linker) *flows {
+	return &flows{resolver: k.resolver(), flowGraph: &flowGraph{linker: k, facts: f, junctions: map[slot]*junction{}}, implementations: map[classKey][]*class{}}
+}
+
+// followFlows predicts "X cannot be cast to X". It returns nil if there are no twins.
+func (s *Survey) followFlows() *flowGraph {
 	if s.facts.twins.Empty() {
-		return g
+		return nil
 	}
-	if !slices.ContainsFunc(s.linker.spaces, func(s *space) bool { return s.spared }) {
-		g.earlier = nil
-	}
-	w := flows{resolver: s.linker.resolver(), flowGraph: g, facts: s.facts, implementations: map[classKey][]*class{}}
-	defer w.forget()
-	for _, b := range s.facts.batches {
-		if g.linker.spaces[b.space].spared {
-			continue
-		}
-		for at, name := range b.classes {
-			if h := (holder{b, at}); h.read().Code != nil && len(h.read().Code.Flows) > 0 && w.live(h) {
-				w.collect(w.class(b.space, name))
+	w := s.facts.newFlows(s.linker)
+	w.failing, w.reflective = map[cast]*Fault{}, map[reflection][]cast{}
+	var casts []cast
+	for id, space := range w.spaces {
+		var carriers []*class
+		for name := range space.loader.Classes() {
+			if c := w.carrier(spaceID(id), name); c != nil {
+				carriers, casts = append(carriers, c), w.scan(c, casts, w.add)
 			}
 		}
 		w.forget()
+		w.namers = append(w.namers, sync.OnceValue(func() map[model.Name][]model.Name { return indexNamers(carriers) }))
 	}
-	for i, c := range g.casts {
-		g.casts[i].fault = w.check(c)
+	w.sortBusyJunctions()
+	for i, c := range casts {
+		if f := w.check(c); f != nil {
+			w.failing[c] = f
+		}
+		if i+1 == len(casts) || casts[i+1].from.space != c.from.space {
+			w.forget()
+		}
 	}
-	if g.earlier != nil {
-		w.takeOverCasts()
-	}
-	return g
+	w.sortBusyJunctions()
+	return w.flowGraph
 }
 
-// takeOverCasts adds those of the spared loaders, and checks again the ones that the change may reach.
-func (w *flows) takeOverCasts() {
-	for _, c := range w.earlier.casts {
-		if !w.spaces[c.from.space].spared {
+// carrier returns the class if the loader defines it and it has flows.
+func (k *Linker) carrier(id spaceID, name model.Name) *class {
+	if c := k.own(id, name); c != nil && c.err == nil && c.Code != nil && len(c.Code.Flows) > 0 && !c.APIStub {
+		return c
+	}
+	return nil
+}
+
+func (g *flowGraph) faults() []*Fault {
+	if g == nil {
+		return nil
+	}
+	return slices.Collect(maps.Values(g.failing))
+}
+
+func (g *flowGraph) junction(s slot) *junction {
+	j := g.junctions[s]
+	if j == nil {
+		j = new(junction)
+		g.junctions[s] = j
+	}
+	return j
+}
+
+func (g *flowGraph) add(m move) {
+	if j := g.junction(m.into); m.class == nil {
+		j.feeds = append(j.feeds, feed{m.source, m.from})
+	} else if len(j.objects) == 0 || j.objects[len(j.objects)-1] != m.object {
+		j.objects = append(j.objects, m.object)
+	}
+}
+
+func (g *flowGraph) sortBusyJunctions() {
+	const busy = 32
+	for _, j := range g.junctions {
+		if len(j.objects)+len(j.readers) < busy {
 			continue
 		}
-		reflective := c.flow.Kind == code.CastResult && c.from.Code.Pool.Refs[c.flow.Via].Desc == 0
-		if reflective || w.changed.Has(c.flow.Type) || c.fault != nil && slices.ContainsFunc(c.fault.needs, func(p point) bool { return !w.spaces[p.space].spared }) {
-			c.fault = w.check(c)
+		if j.byTwin == nil {
+			j.byTwin = map[model.Name]traffic{}
+			for _, o := range j.objects {
+				g.facts.eachTwin(o.class, func(name model.Name) { j.byTwin[name] = traffic{objects: append(j.byTwin[name].objects, o)} })
+			}
 		}
-		w.casts = append(w.casts, c)
-	}
-}
-
-func (g *flowGraph) faults() (faults []*Fault) {
-	for _, c := range g.casts {
-		if c.fault != nil {
-			faults = append(faults, new(*c.fault)) // distinct changes it, and trials share it
+		for _, c := range j.readers {
+			j.byTwin[c.to] = traffic{j.byTwin[c.to].objects, append(j.byTwin[c.to].readers, c)}
 		}
 	}
-	return distinct(faults)
 }
 
-func (g *flowGraph) objectsAt(s slot) []object {
-	if g.earlier == nil {
-		return g.objects[s]
+// eachTwin visits those among a class and its supertypes.
+func (f *facts) eachTwin(c *class, visit func(model.Name)) {
+	if f.twins.Has(c.name) {
+		visit(c.name)
 	}
-	kept := slices.DeleteFunc(slices.Clone(g.earlier.objectsAt(s)), func(o object) bool { return !g.linker.spaces[o.from.space].spared })
-	return append(kept, g.objects[s]...)
-}
-
-func (g *flowGraph) feedsOf(s slot) []feed {
-	if g.earlier == nil {
-		return g.feeds[s]
+	for _, s := range c.Supertypes() {
+		if f.twins.Has(s.name) {
+			visit(s.name)
+		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(g.earlier.feedsOf(s)), func(f feed) bool { return !g.linker.spaces[f.by].spared })
-	return append(kept, g.feeds[s]...)
 }
 
-func (w *flows) collect(c *class) {
-	s := w.scope(c)
+// objectsAt yields those of a slot. With a twin, it may leave out those of other types.
+func (w *flows) objectsAt(s slot, twin model.Name) iter.Seq[object] {
+	return func(yield func(object) bool) {
+		for _, g := range [...]*flowGraph{w.earlier, w.flowGraph} {
+			if g == nil || g.junctions[s] == nil {
+				continue
+			}
+			objects := g.junctions[s].objects
+			if twin != 0 {
+				objects = g.junctions[s].typed(twin).objects
+			}
+			for _, o := range objects {
+				if (g != w.earlier || !w.redone[o.from.classKey]) && !yield(o) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// first returns the class of a slot's first object, or nil.
+func (w *flows) first(s slot) *class {
+	for o := range w.objectsAt(s, 0) {
+		return o.class
+	}
+	return nil
+}
+
+// feeding returns a slot and all whose objects get into it.
+func (w *flows) feeding(start slot) []slot {
+	slots := []slot{start}
+	var seen map[slot]bool
+	for i := 0; i < len(slots); i++ { //nolint:intrange // the loop adds to it
+		for _, g := range [...]*flowGraph{w.earlier, w.flowGraph} {
+			if g == nil || g.junctions[slots[i]] == nil {
+				continue
+			}
+			for _, f := range g.junctions[slots[i]].feeds {
+				if seen == nil {
+					seen = map[slot]bool{start: true}
+				}
+				if !seen[f.slot] && (g != w.earlier || !w.redone[f.by.classKey]) {
+					seen[f.slot], slots = true, append(slots, f.slot)
+				}
+			}
+		}
+	}
+	return slots
+}
+
+func isCast(flow code.Flow) bool { return flow.Kind == code.CastResult || flow.Kind == code.CastParam }
+func hasVia(flow code.Flow) bool { return flow.Kind != code.CastParam && flow.Kind != code.ReturnValue }
+
+// scan visits the moves of a class, and appends its casts.
+func (w *flows) scan(c *class, casts []cast, visit func(move)) []cast {
+	s, first := w.scope(c), len(casts)
 	for _, flow := range c.Code.Flows {
 		method := member{c, int32(flow.Method)}
 		switch flow.Kind {
 		case code.CastResult, code.CastParam:
-			if w.facts.twins.Has(flow.Type) {
-				w.casts = append(w.casts, cast{from: c, flow: flow})
+			if len(casts) > first && casts[len(casts)-1].method != method.at {
+				first = len(casts)
+			}
+			if found := (cast{c, method.at, flow.Type}); w.facts.twins.Has(flow.Type) && !slices.Contains(casts[first:], found) {
+				casts = append(casts, found)
 			}
 		case code.ReturnResult:
 			if via, ok := s.slotOf(flow.Via); ok {
-				for _, m := range withOverridden(method) {
-					w.feeds[slot{m, methodResult}] = append(w.feeds[slot{m, methodResult}], feed{via, c.space})
+				for _, into := range withOverridden(method, methodResult) {
+					visit(move{object{from: c}, into, via})
 				}
 			}
 		case code.ReturnValue, code.PassValue, code.StoreValue:
-			if o := (object{w.class(c.space, flow.Type), point{c.classKey, method.at}}); w.hasTwin(o.class) {
-				w.noteIfChanged(o)
+			if o := (object{w.class(c.space, flow.Type), c, method.at}); w.hasTwin(o.class) {
 				for _, into := range s.destinations(flow, method) {
-					w.objects[into] = append(w.objects[into], o)
+					visit(move{object: o, into: into})
 				}
 			}
 		}
 	}
-}
-
-func (w *flows) noteIfChanged(o object) {
-	if w.isStale(o.from.classKey) || w.dirty.Has(o.class.name) {
-		w.changed.Add(o.class.name)
-		for _, s := range o.class.Supertypes() {
-			w.changed.Add(s.name)
-		}
-	}
+	return casts
 }
 
 func (w *flows) hasTwin(c *class) bool {
 	return c.err == nil && (w.facts.twins.Has(c.name) || slices.ContainsFunc(c.Supertypes(), func(s *class) bool { return w.facts.twins.Has(s.name) }))
 }
 
-func (s *scope) destinations(flow code.Flow, method member) (slots []slot) {
+func (s *scope) destinations(flow code.Flow, method member) []slot {
 	if flow.Kind == code.ReturnValue {
-		for _, m := range withOverridden(method) {
-			slots = append(slots, slot{m, methodResult})
-		}
-		return slots
+		return withOverridden(method, methodResult)
 	}
 	via, ok := s.slotOf(flow.Via)
 	switch {
@@ -183,7 +292,7 @@ func (s *scope) destinations(flow code.Flow, method member) (slots []slot) {
 	case flow.Kind == code.StoreValue:
 		return []slot{via}
 	}
-	return []slot{{via.member, int(flow.Param)}, {member{owner: via.owner}, anyMember}}
+	return []slot{{via.owner, via.at, int32(flow.Param)}, {via.owner, 0, anyMember}}
 }
 
 // slotOf returns the field or the result that a reference names.
@@ -193,35 +302,21 @@ func (s *scope) slotOf(id code.RefID) (slot, bool) {
 	}
 	t := s.resolve(id)
 	if code.IsMethod(s.refs[id].Desc) {
-		return slot{t.member, methodResult}, t.owner != nil
+		return slot{t.owner, t.at, methodResult}, t.owner != nil
 	}
-	return slot{t.member, fieldValue}, t.owner != nil
+	return slot{t.owner, t.at, fieldValue}, t.owner != nil
 }
 
 // withOverridden leaves out the platform's methods, through which everything would meet.
-func withOverridden(m member) []member {
-	all, declared := []member{m}, m.method()
+func withOverridden(m member, param int32) []slot {
+	all, declared := []slot{{m.owner, m.at, param}}, m.method()
 	if !IsVirtual(declared) {
 		return all
 	}
 	for _, s := range m.owner.Supertypes() {
 		if at := s.method(selectorOf(declared)); at >= 0 && !s.OnPlatform() {
-			all = append(all, member{s, at})
+			all = append(all, slot{s, at, param})
 		}
 	}
 	return all
-}
-
-func (w *flows) objectsIn(start slot) (objects []object) {
-	seen := map[slot]bool{start: true}
-	for pending := []slot{start}; len(pending) > 0; pending = pending[1:] {
-		objects = append(objects, w.objectsAt(pending[0])...)
-		for _, feed := range w.feedsOf(pending[0]) {
-			if !seen[feed.slot] {
-				seen[feed.slot] = true
-				pending = append(pending, feed.slot)
-			}
-		}
-	}
-	return objects
 }

@@ -6,6 +6,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -18,11 +20,14 @@ type Linker struct {
 
 	spaces []*space
 	ids    map[string]spaceID
-	system symbol.Table[class]
+	// beneath has, for each loader, those that see it.
+	beneath [][]spaceID
+	system  symbol.Table[class]
 
-	// base answers for every name that is not dirty.
-	base  *Linker
-	dirty symbol.Set
+	// base answers for every name that is not dirty, and for every loader that is not affected.
+	base     *Linker
+	dirty    symbol.Set
+	affected []spaceID
 }
 
 // spaceID names a loader. The platform's own are the negated tiers.
@@ -32,8 +37,6 @@ type spaceID int32
 type space struct {
 	loader  *model.Loader
 	classes symbol.Table[class]
-	// spared says that the base answers for every name.
-	spared bool
 }
 
 // New returns a Linker that has read nothing yet.
@@ -41,8 +44,52 @@ func New(g *model.Graph) *Linker {
 	k := &Linker{graph: g, art: g.Platform.Runtime() == model.ART, release: g.Platform.Level(), ids: map[string]spaceID{}}
 	for id, l := range g.AllLoaders() {
 		k.ids[l.Name], k.spaces = spaceID(id), append(k.spaces, &space{loader: l})
+		k.affected, k.beneath = append(k.affected, spaceID(id)), append(k.beneath, nil)
+		for above, s := range k.spaces {
+			if l.Sees(s.loader) {
+				k.beneath[above] = append(k.beneath[above], spaceID(id))
+			}
+		}
 	}
 	return k
+}
+
+// after returns a Linker of the changed graph, which shares the spaces of the loaders that cannot see the changes.
+func (k *Linker) after(changes []model.Change) *Linker {
+	changed := &Linker{graph: k.graph.With(changes...), art: k.art, release: k.release, spaces: slices.Clone(k.spaces), ids: k.ids, beneath: k.beneath}
+	for _, c := range changes {
+		for id := 0; c.Loader == nil && id < len(k.spaces); id++ {
+			changed.affected = append(changed.affected, spaceID(id))
+		}
+		if c.Loader != nil {
+			changed.affected = append(changed.affected, k.beneath[k.ids[c.Loader.Name]]...)
+		}
+	}
+	slices.Sort(changed.affected)
+	changed.affected = slices.Compact(changed.affected)
+	for _, id := range changed.affected {
+		changed.spaces[id] = &space{loader: k.spaces[id].loader}
+	}
+	return changed
+}
+
+// spares reports whether the base answers for every name in a loader.
+func (k *Linker) spares(id spaceID) bool { return k.base != nil && k.spaces[id] == k.base.spaces[id] }
+
+// has reports whether a loader has a class on its own path.
+func (k *Linker) has(id spaceID, name model.Name) bool {
+	return k.graph.HasCopy(k.spaces[id].loader, name)
+}
+
+// own returns the class if the loader finds it on its own path, and otherwise nil.
+func (k *Linker) own(id spaceID, name model.Name) *class {
+	if !k.has(id, name) {
+		return nil
+	}
+	if c := k.class(id, name); c.space == id && c.found.Found() {
+		return c
+	}
+	return nil
 }
 
 // Loading is what comes of loading a class, supertypes included.
@@ -71,8 +118,8 @@ func (k *Linker) loaderName(id spaceID) string {
 // holders returns the loaders that have the class on their own path.
 func (k *Linker) holders(name model.Name) []spaceID {
 	var ids []spaceID
-	for id, s := range k.spaces {
-		if len(k.graph.Copies(s.loader, name)) > 0 {
+	for id := range k.spaces {
+		if k.has(spaceID(id), name) {
 			ids = append(ids, spaceID(id))
 		}
 	}

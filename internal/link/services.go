@@ -44,6 +44,17 @@ func (k *Linker) indexServices() map[model.Name][]serviceFile {
 	return files
 }
 
+// indexListed maps a source to the providers that it lists.
+func (f *facts) indexListed() map[*model.Source][]model.Name {
+	listed := map[*model.Source][]model.Name{}
+	for _, service := range slices.SortedFunc(maps.Keys(f.services()), symbol.Compare) {
+		for _, file := range f.services()[service] {
+			listed[file.element.Source] = append(listed[file.element.Source], file.providers...)
+		}
+	}
+	return listed
+}
+
 // providersIn passes over other lines, as frameworks keep their own formats in
 // this folder. Like the JDK, it takes a byte order mark for a part of the name.
 func providersIn(data []byte) (providers []model.Name) {

@@ -22,8 +22,8 @@ func TestTrialsOnRealLibraries(t *testing.T) {
 		cg.CallStatic("com.google.protobuf.DescriptorProtos", "getDescriptor", "()Lcom/google/protobuf/Descriptors$FileDescriptor;"),
 	))
 	for seed, l := range []layout{
-		{paths: [2][]string{append(jars[:6:6], main)}, entries: []string{"app.Main"}},
-		{paths: [2][]string{{jars[1], jars[2], jars[3]}, {main, jars[0], jars[4], jars[5]}}, kind: "child-first"},
+		{paths: [3][]string{append(jars[:6:6], main)}, entries: []string{"app.Main"}},
+		{paths: [3][]string{{jars[1], jars[2], jars[3]}, {main, jars[0], jars[4], jars[5]}}, kind: "child-first"},
 	} {
 		l.requireTrialsHold(t, rand.New(rand.NewPCG(uint64(seed), 0)), 12)
 	}

@@ -29,7 +29,7 @@ func (g generator) name() string { return pick(g, slices.Concat(g.defined, g.for
 
 func (g generator) statement() cg.Op {
 	name, method := g.name(), pick(g, []string{"a", "b"})
-	switch g.IntN(11) {
+	switch g.IntN(14) {
 	case 0, 1, 2:
 		return cg.CallStatic(name, method, "()V")
 	case 3:
@@ -46,6 +46,12 @@ func (g generator) statement() cg.Op {
 		return cg.Seq(cg.Instance(name), cg.Invoke(cg.OnClass, "p.C0", "take", "(Lp/C1;)V"))
 	case 9:
 		return cg.Seq(cg.Invoke(cg.OnClass, name, "make", "()Ljava/lang/Object;"), cg.Cast(pick(g, g.defined)), cg.Pop())
+	case 10:
+		return cg.Seq(cg.Opaque("java.util.List"), cg.Instance(pick(g, g.defined)), cg.Invoke(cg.ViaInterface, "java.util.List", "add", "(Ljava/lang/Object;)Z"), cg.Pop())
+	case 11:
+		return cg.Seq(cg.Opaque("java.util.List"), cg.Raw(0x03), cg.Invoke(cg.ViaInterface, "java.util.List", "get", "(I)Ljava/lang/Object;"), cg.Cast(pick(g, g.defined)), cg.Pop())
+	case 12:
+		return cg.Seq(cg.Invoke(cg.OnClass, name, "relay", "()Ljava/lang/Object;"), cg.Cast(pick(g, g.defined)), cg.Pop())
 	}
 	return cg.Seq(cg.ClassLiteral("p.Task"), cg.Invoke(cg.OnClass, "java/util/ServiceLoader", "load", "(Ljava/lang/Class;)Ljava/util/ServiceLoader;"), cg.Pop())
 }
@@ -67,6 +73,7 @@ func (g generator) class(name string) *cg.Class {
 		c.Method(cg.Public, "run", "()V", g.statement())
 	}
 	return c.Method(cg.Public|cg.Static, "take", "(Lp/C1;)V").
+		Method(cg.Public|cg.Static, "relay", "()Ljava/lang/Object;", cg.Invoke(cg.OnClass, pick(g, g.defined), "make", "()Ljava/lang/Object;"), cg.Return()).
 		Method(cg.Public|cg.Static, "make", "()Ljava/lang/Object;", cg.Instance(pick(g, g.defined)), cg.Return())
 }
 
@@ -125,15 +132,34 @@ func requireSame(t *testing.T, what string, got, want *reach.Graph) {
 	}
 }
 
+// requireSameDifference holds what a trial adds and takes away against two whole surveys.
+func requireSameDifference(t *testing.T, what string, trial *link.Trial, before, after *link.Survey) {
+	t.Helper()
+	only := func(these, others []*link.Fault) (ids []link.Identity) {
+		for _, f := range these {
+			if link.Find(others, f.Identity) == nil {
+				ids = append(ids, f.Identity)
+			}
+		}
+		return ids
+	}
+	if got, want := only(trial.Added, nil), only(after.Faults, before.Faults); !slices.Equal(got, want) {
+		t.Fatalf("%s: the trial adds %v, and a fresh scan %v", what, got, want)
+	}
+	if got, want := only(trial.Gone, nil), only(before.Faults, after.Faults); !slices.Equal(got, want) {
+		t.Fatalf("%s: the trial takes away %v, and a fresh scan %v", what, got, want)
+	}
+}
+
 // requireSparedRightly holds the short answer to a trial against a fresh scan.
-func requireSparedRightly(t *testing.T, what string, before *reach.Graph, changed *link.Survey, fresh *reach.Graph) {
+func requireSparedRightly(t *testing.T, what string, before *reach.Graph, changed *link.Trial, fresh *reach.Graph) {
 	t.Helper()
 	wasThrown := map[link.Identity]bool{}
 	for _, f := range before.Faults {
 		wasThrown[f.Identity] = before.Outcome(f).IsThrown()
 	}
 	isNew := func(f *link.Fault) bool { _, known := wasThrown[f.Identity]; return !known }
-	if slices.ContainsFunc(changed.Faults, isNew) || !before.Spares(changed, func(*link.Fault) bool { return true }) {
+	if slices.ContainsFunc(changed.Added, isNew) || !before.Trials(func(*link.Fault) bool { return true }).Spares(changed) {
 		return
 	}
 	for _, f := range fresh.Faults {
@@ -143,9 +169,9 @@ func requireSparedRightly(t *testing.T, what string, before *reach.Graph, change
 	}
 }
 
-// layout is a host and a plugin, as a config gives them.
+// layout is a host and up to two plugins, as a config gives them.
 type layout struct {
-	paths       [2][]string
+	paths       [3][]string
 	kind        string
 	parentFirst []string
 	entries     []string
@@ -160,7 +186,10 @@ func (l layout) open(t *testing.T) *model.Graph {
 	}
 	text := "[[loader]]\nname = 'host'\npath = " + list(l.paths[0]) + "\n"
 	if len(l.paths[1]) > 0 {
-		text += fmt.Sprintf("[[loader]]\nname = 'plugin'\nparent = 'host'\nkind = %q\npath = %s\nparent-first = %s\n", l.kind, list(l.paths[1]), list(l.parentFirst))
+		text += fmt.Sprintf("[[loader]]\nname = 'plugin'\nparent = 'host'\nown = []\nkind = %q\npath = %s\nparent-first = %s\n", l.kind, list(l.paths[1]), list(l.parentFirst))
+	}
+	if len(l.paths[2]) > 0 {
+		text += "[[loader]]\nname = 'sibling'\nparent = 'host'\nown = []\nkind = 'child-first'\npath = " + list(l.paths[2]) + "\n"
 	}
 	config := filepath.Join(testkit.WriteFiles(t, t.TempDir(), map[string]string{"cldoctor.toml": text}), "cldoctor.toml")
 	return open(t, cldoctor.Options{Config: config, Release: 17, Entries: l.entries}).Newest()
@@ -188,22 +217,24 @@ func (l layout) requireTrialsHold(t *testing.T, random *rand.Rand, trials int) {
 			default:
 				change.Kind, change.Source, changed.paths[at] = model.MovingFirst, source, slices.Insert(slices.Delete(path, i, i+1), 0, file)
 			}
-			changes, stepwise = append(changes, change), stepwise.With(change)
+			changes, stepwise = append(changes, change), stepwise.On(stepwise.Survey().With(change))
 		}
 		fresh := follow(t, changed.open(t))[0]
-		requireSame(t, fmt.Sprintf("%+v", changed), survey.With(changes...), fresh)
-		requireSparedRightly(t, fmt.Sprintf("%+v", changed), survey, survey.Survey().With(changes...), fresh)
+		trial := survey.Survey().Try(changes...)
+		requireSame(t, fmt.Sprintf("%+v", changed), survey.On(trial.Survey()), fresh)
+		requireSameDifference(t, fmt.Sprintf("%+v", changed), trial, survey.Survey(), fresh.Survey())
+		requireSparedRightly(t, fmt.Sprintf("%+v", changed), survey, trial, fresh)
 		requireSame(t, fmt.Sprintf("%+v, step by step", changed), stepwise, fresh)
 	}
 }
 
 func TestATrialGivesWhatAFreshScanGives(t *testing.T) {
-	for seed := range uint64(80) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(seed, 0)), []string{"p.C0", "p.C1", "p.C2", "p.C3", "p.C4", "p.C5"}, []string{"java.lang.Thread"}}
 			dir := t.TempDir()
 			l := layout{kind: pick(g, []string{"parent-first", "child-first"})}
-			loaders := 1 + g.IntN(2)
+			loaders := 1 + g.IntN(3)
 			for i := range 6 {
 				l.paths[i%loaders] = append(l.paths[i%loaders], g.jar(t, filepath.Join(dir, fmt.Sprintf("J%d.jar", i))))
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -20,8 +21,9 @@ type Survey struct {
 	// verdicts are by loader. Surveys share those that a change has spared.
 	verdicts []verdicts
 	flows    *flowGraph
-	// replaced has the names that may mean other classes than in the first survey.
-	replaced []model.Name
+
+	indexOnce sync.Once
+	index     verdictIndex
 }
 
 // verdicts has the classes of one loader that fail, are refused or are volatile.
@@ -29,12 +31,13 @@ type verdicts map[model.Name]verdict
 
 // keep reports whether there is anything to keep.
 func (vs verdicts) keep(name model.Name, v verdict) bool {
-	unsound := v.volatile || len(v.faults) > 0 || v.rejection != nil
-	if unsound {
+	if v.isUnsound() {
 		vs[name] = v
 	}
-	return unsound
+	return v.isUnsound()
 }
+
+func (v verdict) isUnsound() bool { return v.volatile || len(v.faults) > 0 || v.rejection != nil }
 
 // NewSurvey links every class, on at most jobs goroutines. It is incomplete if ctx is done.
 func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
@@ -52,7 +55,6 @@ func NewSurvey(ctx context.Context, g *model.Graph, jobs int) *Survey {
 	}) {
 		maps.Copy(s.verdicts[s.facts.batches[i].space], found)
 	}
-	s.flows = s.followFlows(nil)
 	s.finish()
 	return s
 }
@@ -86,7 +88,8 @@ func (s *Survey) finish() {
 			faults = append(faults, v.faults...)
 		}
 	}
-	s.Faults = Sorted(slices.Concat(s.dropUncalled(faults), s.flows.faults()))
+	s.flows = s.followFlows()
+	s.Faults = Sorted(slices.Concat(s.linker.dropUncalled(faults, s.facts), s.flows.faults()))
 }
 
 // Sorted orders faults in place, and keeps the first of each Identity.

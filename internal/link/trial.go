@@ -9,18 +9,91 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// With returns the survey after some changes. It equals a new survey of the changed inputs.
+// Trial is what some changes do to the faults of a Survey. It costs in proportion to what they touch.
+type Trial struct {
+	// Added has the faults that only the changed graph has, and Gone those that it lacks. Both are sorted by Identity.
+	Added, Gone []*Fault
+
+	base   *Survey
+	linker *Linker
+	// dirty has the names that may mean other classes, and verdicts those that were made again.
+	dirty    []model.Name
+	verdicts map[classKey]verdict
+}
+
+// Try returns what some changes would do.
+func (s *Survey) Try(changes ...model.Change) *Trial {
+	t := s.reinspect(s.changed(changes))
+	before, after := s.flows.try(t.linker, t.dirty)
+	var earlier, later []*Fault
+	for key, v := range t.verdicts {
+		earlier, later = append(earlier, s.verdicts[key.space][key.name].faults...), append(later, v.faults...)
+	}
+	for _, f := range s.unimplementedNear(t) {
+		if _, isRevised := t.verdicts[classKey{s.linker.ids[f.Loader], f.From}]; !isRevised {
+			earlier, later = append(earlier, f), append(later, f)
+		}
+	}
+	before, after = append(before, s.linker.dropUncalled(earlier, s.facts)...), append(after, t.linker.dropUncalled(later, s.facts)...)
+	t.Added, t.Gone = lacking(after, before), lacking(before, after)
+	return t
+}
+
+// lacking returns, sorted, the faults whose Identity none of the others has.
+func lacking(faults, others []*Fault) (only []*Fault) {
+	known := make(map[Identity]bool, len(others))
+	for _, f := range others {
+		known[f.Identity] = true
+	}
+	for _, f := range faults {
+		if !known[f.Identity] {
+			only = append(only, f)
+		}
+	}
+	return Sorted(only)
+}
+
+// Find returns the one with this Identity among sorted faults, or nil.
+func Find(faults []*Fault, id Identity) *Fault {
+	if at, found := slices.BinarySearchFunc(faults, id, (*Fault).Compare); found {
+		return faults[at]
+	}
+	return nil
+}
+
+// Fault returns the one with this Identity that linking the changed graph shows, or nil.
+func (t *Trial) Fault(id Identity) *Fault {
+	if f := Find(t.Added, id); f != nil || Find(t.Gone, id) != nil {
+		return f
+	}
+	return Find(t.base.Faults, id)
+}
+
+// Survey returns that of the changed graph. It equals a new survey of the changed inputs, and costs in proportion to all of them.
+func (t *Trial) Survey() *Survey {
+	s := &Survey{linker: t.linker, facts: t.base.facts, verdicts: slices.Clone(t.base.verdicts)}
+	for _, id := range t.linker.affected {
+		s.verdicts[id] = maps.Clone(s.verdicts[id])
+	}
+	for key, v := range t.verdicts {
+		delete(s.verdicts[key.space], key.name)
+		s.verdicts[key.space].keep(key.name, v)
+	}
+	s.finish()
+	return s
+}
+
+// With returns the survey after some changes.
 func (s *Survey) With(changes ...model.Change) *Survey { return s.revise(s.changed(changes)) }
+
+func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey { return s.reinspect(k, dirty).Survey() }
 
 // PrepareTrials builds the index that every trial needs, which the first would otherwise wait for.
 func (s *Survey) PrepareTrials() { s.facts.namings() }
 
 // changed returns the Linker after some changes, and the names that it loads anew.
 func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
-	k := New(s.linker.graph.With(changes...))
-	for _, space := range k.spaces {
-		space.spared = !slices.ContainsFunc(changes, func(c model.Change) bool { return c.Loader == nil || space.loader.Sees(c.Loader) })
-	}
+	k := s.linker.after(changes)
 	var names []model.Name
 	for _, c := range changes {
 		if c.Source == nil || c.Kind == model.Removing && c.Loader.ElementOf(c.Source).Module != "" {
@@ -30,11 +103,9 @@ func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
 		}
 	}
 	names = slices.DeleteFunc(names, func(name model.Name) bool { return k.agrees(s.linker, name) })
-	for _, files := range s.facts.services() {
-		for _, file := range files {
-			if k.graph.Changed(model.Removing, k.spaces[file.space].loader, file.element.Source) {
-				names = append(names, file.providers...)
-			}
+	for _, c := range changes {
+		if c.Kind == model.Removing {
+			names = append(names, s.facts.listed()[c.Source]...)
 		}
 	}
 	return k, s.lendTo(k, names)
@@ -42,11 +113,8 @@ func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
 
 // agrees reports whether each loader finds the same copy as in the other Linker.
 func (k *Linker) agrees(other *Linker, name model.Name) bool {
-	for id, s := range k.spaces {
-		if s.spared {
-			continue
-		}
-		now, before := k.graph.Lookup(s.loader, name), other.found(spaceID(id), name)
+	for _, id := range k.affected {
+		now, before := k.graph.Lookup(k.spaces[id].loader, name), other.found(id, name)
 		if now.Copy != before.Copy || now.Tier != before.Tier || now.Loader != before.Loader {
 			return false
 		}
@@ -63,48 +131,100 @@ func (s *Survey) lendTo(k *Linker, names []model.Name) (dirty []model.Name) {
 
 // isStale reports whether the class may differ from the base's.
 func (k *Linker) isStale(key classKey) bool {
-	return key.space >= 0 && k.dirty.Has(key.name) && !k.spaces[key.space].spared
+	return key.space >= 0 && k.dirty.Has(key.name) && !k.spares(key.space)
 }
 
-// revise inspects again the classes whose faults may differ in k.
-func (s *Survey) revise(k *Linker, dirty []model.Name) *Survey {
-	revised := &Survey{linker: k, facts: s.facts, verdicts: slices.Clone(s.verdicts), replaced: slices.Concat(s.replaced, dirty)}
-	inspected := map[classKey]bool{}
-	for id := range k.spaces {
-		revised.verdicts[id] = maps.Clone(s.verdicts[id])
-		for name, v := range s.verdicts[id] {
-			if v.volatile || k.isStale(classKey{spaceID(id), name}) {
-				inspected[classKey{spaceID(id), name}] = true
-			}
-		}
-	}
-	for _, name := range dirty {
-		for h := range s.facts.users(name) {
-			if !k.spaces[h.space].spared {
-				inspected[h.key()] = true
-			}
-		}
-	}
+// reinspect makes again the verdicts that may differ in k.
+func (s *Survey) reinspect(k *Linker, dirty []model.Name) *Trial {
+	t := &Trial{base: s, linker: k, dirty: dirty, verdicts: map[classKey]verdict{}}
 	r := k.resolver()
 	defer r.forget()
-	for key := range inspected {
-		delete(revised.verdicts[key.space], key.name)
-		if c := k.class(key.space, key.name); c.space == key.space && c.found.Found() {
-			revised.verdicts[key.space].keep(key.name, r.inspect(c, s.facts))
+	seen := map[classKey]bool{}
+	inspect := func(id spaceID, name model.Name) {
+		key := classKey{id, name}
+		if seen[key] {
+			return
+		}
+		seen[key] = true
+		var v verdict
+		if c := k.own(id, name); c != nil {
+			v = r.inspect(c, s.facts)
+		}
+		if _, had := s.verdicts[id][name]; had || v.isUnsound() {
+			t.verdicts[key] = v
 		}
 	}
-	revised.flows = revised.followFlows(s.flows)
-	revised.finish()
-	return revised
+	for _, id := range k.affected {
+		for _, name := range slices.Concat(dirty, s.indexed().volatile[id]) {
+			inspect(id, name)
+		}
+	}
+	for h := range s.facts.affectedUsers(k, dirty) {
+		if name := h.classes[h.at]; !k.dirty.Has(name) {
+			inspect(h.space, name)
+		}
+	}
+	return t
 }
 
-// Replaced yields each class of an earlier survey for which this one, derived from it, has another.
-func (s *Survey) Replaced(earlier *Survey) iter.Seq2[*Class, *Class] {
+// verdictIndex finds the verdicts that a change may touch though it names none of their classes.
+type verdictIndex struct {
+	volatile [][]model.Name // by loader
+	// unimplemented counts those that no code calls too.
+	unimplemented map[selector][]*Fault
+}
+
+func (s *Survey) indexed() *verdictIndex {
+	s.indexOnce.Do(func() {
+		s.index = verdictIndex{make([][]model.Name, len(s.verdicts)), map[selector][]*Fault{}}
+		for id, verdicts := range s.verdicts {
+			for name, v := range verdicts {
+				if v.volatile {
+					s.index.volatile[id] = append(s.index.volatile[id], name)
+				}
+				for _, f := range v.faults {
+					if f.Kind == Unimplemented {
+						s.index.unimplemented[selectorOf(f.Member)] = append(s.index.unimplemented[selectorOf(f.Member)], f)
+					}
+				}
+			}
+		}
+	})
+	return &s.index
+}
+
+// unimplementedNear returns the unimplemented methods that a replaced class may be the only one to call.
+func (s *Survey) unimplementedNear(t *Trial) (faults []*Fault) {
+	all, seen := s.indexed().unimplemented, map[selector]bool{}
+	if len(all) == 0 {
+		return nil
+	}
+	for before, after := range t.Replaced() {
+		if before.Class == after.Class && before.space == after.space && before.Loads() == after.Loads() {
+			continue
+		}
+		for _, c := range []*class{before, after} {
+			for i := 0; c.Class != nil && c.Code != nil && i < len(c.Code.Uses); i++ {
+				if use := c.Code.Uses[i]; use.Op == code.InvokeVirtual || use.Op == code.InvokeInterface {
+					ref := c.Code.Pool.Refs[use.Ref]
+					if called := (selector{ref.Name, ref.Desc}); all[called] != nil && !seen[called] {
+						seen[called], faults = true, append(faults, all[called]...)
+					}
+				}
+			}
+		}
+	}
+	return faults
+}
+
+// Replaced yields each class for which the changed graph has another.
+func (t *Trial) Replaced() iter.Seq2[*Class, *Class] {
 	return func(yield func(before, after *Class) bool) {
 		seen := map[[2]*class]bool{}
-		for _, name := range s.replaced[len(earlier.replaced):] {
-			for id := range s.linker.spaces {
-				pair := [2]*class{earlier.linker.class(spaceID(id), name), s.linker.class(spaceID(id), name)}
+		for _, name := range t.dirty {
+			clear(seen)
+			for _, id := range t.linker.affected {
+				pair := [2]*class{t.base.linker.class(id, name), t.linker.class(id, name)}
 				if pair[0] != pair[1] && !seen[pair] && !yield(pair[0], pair[1]) {
 					return
 				}
@@ -114,15 +234,27 @@ func (s *Survey) Replaced(earlier *Survey) iter.Seq2[*Class, *Class] {
 	}
 }
 
-// Probed returns those of the classes that the code which is loaded asks for by name.
-func (s *Survey) Probed(classes []model.Name) (probed []model.Name) {
-	for _, class := range classes {
-		for h := range s.facts.users(class) {
-			if h.uses(func(op code.Op, ref code.Ref) bool { return op == code.Name && ref.Class == class }) && s.linker.live(h) {
-				probed = append(probed, class)
-				break
-			}
+// Graph returns the changed one.
+func (t *Trial) Graph() *model.Graph { return t.linker.graph }
+
+// Resolver returns a new one for the changed graph.
+func (t *Trial) Resolver() *Resolver { return t.linker.resolver() }
+
+// Found returns where a loader finds a class after the changes.
+func (t *Trial) Found(loader string, name model.Name) model.Resolution {
+	id, known := t.linker.ids[loader]
+	if !known {
+		return model.Resolution{}
+	}
+	return t.linker.found(id, name)
+}
+
+// IsProbed reports whether the code that is loaded asks for the class by name.
+func (t *Trial) IsProbed(class model.Name) bool {
+	for h := range t.base.facts.users(class) {
+		if h.uses(func(op code.Op, ref code.Ref) bool { return op == code.Name && ref.Class == class }) && t.linker.live(h) {
+			return true
 		}
 	}
-	return probed
+	return false
 }

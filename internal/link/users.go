@@ -105,6 +105,29 @@ func (f *facts) users(class model.Name) iter.Seq[holder] {
 	}
 }
 
+// affectedUsers yields, perhaps repeatedly, the users of some classes in the loaders that k does not spare.
+func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] {
+	return func(yield func(holder) bool) {
+		affected := map[*batch][]*batch{}
+		for _, class := range classes {
+			for copies, position := range f.namings().of(class) {
+				batches, known := affected[copies[0]]
+				if !known {
+					batches = slices.DeleteFunc(slices.Clone(copies), func(b *batch) bool { return k.spares(b.space) })
+					affected[copies[0]] = batches
+				}
+				for _, b := range batches {
+					for _, user := range b.Index().Users.At(int(position)) {
+						if !yield(holder{b, int(user)}) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 // closure returns the names with all whose loading or nest depends on them, as a set and as a list.
 func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) {
 	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {

@@ -2,55 +2,79 @@ package reach
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
 // mostExplored bounds the methods that Spares looks at.
 const mostExplored = 1 << 14
 
-// With returns the graph after some changes. It equals a new one of the changed inputs.
-func (g *Graph) With(changes ...model.Change) *Graph { return g.On(g.survey.With(changes...)) }
-
-// On returns the graph of a survey that is derived from this one's.
+// On returns the graph of a survey that is derived from this one's. It equals a new one of the changed inputs.
 func (g *Graph) On(changed *link.Survey) *Graph { return follow(g.ctx, changed, g.release, g.library) }
 
 // Size counts its nodes, which is about what another graph costs.
 func (g *Graph) Size() int { return g.size }
 
-// Spares reports whether a derived survey, which has no fault that this one lacks, surely gets to none
-// that matters and is not thrown here. One that every run gets to always matters. Spares costs time in
-// proportion to the change, and says no wherever it takes a whole graph to tell.
-func (g *Graph) Spares(changed *link.Survey, matters func(*link.Fault) bool) bool {
+// Trials tells, without another graph, what changes do to one that is complete. It is safe for concurrent use.
+type Trials struct {
+	*Graph
+	roots symbol.Set
+	// missed has the reached faults by their suspects: under each member's name, and under none.
+	missed map[[2]model.Name]bool
+	// isHeldBack says that some fault is reached and not thrown, and matters that such a one matters.
+	isHeldBack bool
+	matters    func() bool
+}
+
+// Trials prepares for them. A fault that every run gets to matters, whatever the function says.
+func (g *Graph) Trials(matters func(*link.Fault) bool) *Trials {
 	g.lock.Lock()
 	defer g.lock.Unlock()
-	x := explorer{Graph: g, changed: changed, resolver: changed.Resolver(), seen: map[link.Member]bool{}, former: map[*link.Class]*class{}}
-	if !slices.Equal(changed.Graph().Roots, g.model.Roots) || x.curesWholeClass() {
-		return false
+	t := &Trials{Graph: g, missed: map[[2]model.Name]bool{}}
+	for _, root := range g.model.Roots {
+		t.roots.Add(root.Class)
 	}
-	for before, after := range changed.Replaced(g.survey) {
-		if !x.replace(g.class(before), after) {
-			return false
+	var heldBack []*link.Fault
+	for _, f := range g.Faults {
+		if o, reached := g.outcomes[f.Identity]; reached && !o.IsThrown() {
+			heldBack = append(heldBack, f)
+		}
+		if isQueued(g.failures[f.Identity]) {
+			for _, name := range f.Suspects {
+				t.missed[[2]model.Name{name}], t.missed[[2]model.Name{name, f.Member.Name}] = true, true
+			}
 		}
 	}
-	if !x.findsNothing() {
+	t.isHeldBack, t.matters = len(heldBack) > 0, sync.OnceValue(func() bool { return slices.ContainsFunc(heldBack, matters) })
+	return t
+}
+
+// Spares reports whether a trial, which adds no fault that this graph lacks, surely gets to none that
+// matters and is not thrown here. It costs time in proportion to the change, and says no wherever it
+// takes a whole graph to tell.
+func (t *Trials) Spares(changed *link.Trial) bool {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	x := explorer{Trials: t, resolver: changed.Resolver(), seen: map[link.Member]bool{}, former: map[*link.Class]*class{}}
+	if len(changed.Graph().Roots) != len(t.model.Roots) || slices.ContainsFunc(changed.Gone, x.stopsWholeClass) {
 		return false
+	}
+	for before, after := range changed.Replaced() {
+		if !x.replace(t.class(before), after) {
+			return false
+		}
 	}
 	// Changed code may decide a guard, or call from outside a handler.
-	for _, f := range g.Faults {
-		if o, reached := g.outcomes[f.Identity]; x.runs && reached && !o.IsThrown() && (x.runsAlways || matters(f)) {
-			return false
-		}
-	}
-	return true
+	return x.findsNothing() && !(x.runs && t.isHeldBack && (x.runsAlways || t.matters()))
 }
 
 // explorer follows what changed code does anew, until that meets what was reached before.
 type explorer struct {
-	*Graph
-	changed  *link.Survey
+	*Trials
 	resolver *link.Resolver
 	// former has what each changed class was.
 	former  map[*link.Class]*class
@@ -66,13 +90,10 @@ func (x *explorer) noteRun(old *node) {
 	x.runs, x.runsAlways = true, x.runsAlways || old == nil || old.isCertain
 }
 
-// curesWholeClass reports whether a class that was reached in vain may now run.
-func (x *explorer) curesWholeClass() bool {
-	return slices.ContainsFunc(x.survey.Faults, func(f *link.Fault) bool {
-		site, at := x.survey.Site(f)
-		_, stays := slices.BinarySearchFunc(x.changed.Faults, f.Identity, func(a *link.Fault, b link.Identity) int { return a.Compare(b) })
-		return site != nil && at < 0 && !stays && isQueued(x.failures[f.Identity])
-	})
+// stopsWholeClass reports whether a class is reached in vain because of the fault.
+func (x *explorer) stopsWholeClass(f *link.Fault) bool {
+	site, at := x.survey.Site(f)
+	return site != nil && at < 0 && isQueued(x.failures[f.Identity])
 }
 
 // replace takes up the methods that may differ, and reports whether that is all that does.
@@ -83,8 +104,7 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 	}
 	isMet := slices.ContainsFunc(before.stages[:], isQueued) || len(before.calls) > 0 || slices.ContainsFunc(before.methods, isQueued)
 	// Own code is a root, and a fault in a reached method is no stage of the class that it names.
-	isRoot := slices.ContainsFunc(x.model.Roots, func(root model.Root) bool { return root.Class == after.Named() })
-	if isRoot && before.Class.Class != after.Class {
+	if x.roots.Has(after.Named()) && before.Class.Class != after.Class {
 		return false
 	}
 	if !isMet && !after.IsOwn() && !x.isMissed(before, model.Member{}) {
@@ -111,9 +131,7 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 
 // isMissed reports whether a reached fault names the class, and the member if one is given.
 func (x *explorer) isMissed(c *class, m model.Member) bool {
-	return slices.ContainsFunc(x.Faults, func(f *link.Fault) bool {
-		return (m.Name == 0 || f.Member.Name == m.Name) && slices.Contains(f.Suspects, c.Named()) && isQueued(x.failures[f.Identity])
-	})
+	return x.missed[[2]model.Name{c.Named(), m.Name}]
 }
 
 func virtualMethods(c *link.Class) []model.Member {

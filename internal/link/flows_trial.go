@@ -1,0 +1,114 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// try returns the faults of the casts that a change may reach, before and after it. Of the latter only the Identity holds.
+func (g *flowGraph) try(k *Linker, dirty []model.Name) (before, after []*Fault) {
+	if g == nil {
+		return nil, nil
+	}
+	w := g.facts.newFlows(k)
+	defer w.forget()
+	w.earlier, w.redone = g, g.touched(k, dirty)
+	old := flows{resolver: g.linker.resolver(), flowGraph: &flowGraph{facts: g.facts}}
+	defer old.forget()
+
+	// A move that both graphs have cancels out.
+	balance := map[move]int8{}
+	var oldCasts, casts []cast
+	for key := range w.redone {
+		if c := g.linker.carrier(key.space, key.name); c != nil {
+			oldCasts = old.scan(c, oldCasts, func(m move) {
+				// The readers of a replaced class's slot are replaced too, or fed anew.
+				if !k.isStale(m.into.owner.classKey) {
+					balance[m.anonymous()] |= 1
+				}
+			})
+		}
+		if c := k.carrier(key.space, key.name); c != nil {
+			casts = w.scan(c, casts, func(m move) {
+				if w.add(m); g.junctions[m.into] != nil {
+					balance[m.anonymous()] |= 2
+				}
+			})
+		}
+	}
+	reached := map[cast]bool{}
+	reach := func(readers []cast) {
+		for _, c := range readers {
+			if !reached[c] && !w.redone[c.from.classKey] {
+				reached[c], oldCasts, casts = true, append(oldCasts, c), append(casts, c)
+			}
+		}
+	}
+	for m, sides := range balance {
+		switch j := g.junctions[m.into]; {
+		case sides == 1|2 || j == nil || len(j.readers) == 0:
+		case m.class == nil || len(j.objects) == 0 || w.first(m.into) == nil:
+			reach(j.readers)
+		default:
+			g.facts.eachTwin(m.class, func(name model.Name) { reach(j.typed(name).readers) })
+		}
+	}
+	for name, readers := range g.reflective {
+		if k.dirty.Has(name.class) || name.class == 0 && slices.ContainsFunc(g.facts.ownSubtypes(name.cast), k.dirty.Has) {
+			reach(readers)
+		}
+	}
+	for _, c := range oldCasts {
+		if f := g.failing[c]; f != nil {
+			before = append(before, f)
+		}
+	}
+	for _, c := range casts {
+		if f := w.check(c); f != nil {
+			after = append(after, f)
+		}
+	}
+	return before, after
+}
+
+// anonymous leaves out where an object is handed on, which makes no fault come or go.
+func (m move) anonymous() move {
+	m.from, m.at = nil, 0
+	return m
+}
+
+// touched returns the classes that may move other objects in k.
+func (g *flowGraph) touched(k *Linker, dirty []model.Name) map[classKey]bool {
+	keys := map[classKey]bool{}
+	for _, id := range k.affected {
+		namers := g.namers[id]()
+		for _, name := range dirty {
+			if k.has(id, name) || g.linker.has(id, name) {
+				keys[classKey{id, name}] = true
+			}
+			for _, namer := range namers[name] {
+				keys[classKey{id, namer}] = true
+			}
+		}
+	}
+	return keys
+}
+
+// indexNamers maps a class to those whose flows name it.
+func indexNamers(carriers []*class) map[model.Name][]model.Name {
+	namers := map[model.Name][]model.Name{}
+	for _, c := range carriers {
+		add := func(name model.Name) {
+			if known := namers[name]; name != 0 && (len(known) == 0 || known[len(known)-1] != c.name) {
+				namers[name] = append(known, c.name)
+			}
+		}
+		for _, flow := range c.Code.Flows {
+			if add(flow.Type); hasVia(flow) {
+				add(c.Code.Pool.Refs[flow.Via].Class)
+			}
+		}
+	}
+	return namers
+}
