@@ -2,6 +2,8 @@ package flow
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/symbol"
@@ -14,23 +16,64 @@ const mostCells = 1 << 20
 type Assembler struct {
 	Method
 	positions []int32 // by offset, plus one
-	spare     []Register
+	args      []Register
+	leads     []bool
 }
+
+// assemblers keep their buffers, of which a Method gets copies that just fit.
+var assemblers = sync.Pool{New: func() any { return new(Assembler) }}
 
 // NewAssembler starts a method whose bytecode has the given length.
 func NewAssembler(length, registers int, exception Register) *Assembler {
-	m := Method{Registers: registers, Exception: exception, Code: make([]Instruction, 0, length/2+1)}
-	return &Assembler{Method: m, positions: make([]int32, length+1)}
+	a := assemblers.Get().(*Assembler)
+	a.Method = Method{Registers: registers, Exception: exception, Code: a.Code[:0]}
+	a.positions, a.args = append(a.positions[:0], make([]int32, length+1)...), a.args[:0]
+	return a
 }
 
 // SetParams lays out the parameters from a register on.
 func (a *Assembler) SetParams(first Register, hasReceiver bool, desc symbol.Name) {
+	a.Params, _, _ = AppendParams(nil, first, hasReceiver, desc)
+}
+
+// AppendParams adds the registers of a method's parameters, which start at the first. It returns the
+// one behind them too, and the width of the result.
+func AppendParams(params []Register, first Register, hasReceiver bool, desc symbol.Name) (all []Register, end Register, resultWidth int) {
 	if hasReceiver {
-		a.Params, first = append(a.Params, first), first+1
+		params, first = append(params, first), first+1
 	}
-	for _, param := range code.ParseDescriptor(desc.String()).Params {
-		a.Params, first = append(a.Params, first), first+Register(param.Width)
+	rest, isMethod := strings.CutPrefix(desc.String(), "(")
+	for isMethod && rest != "" && rest[0] != ')' {
+		var width int
+		width, rest = nextWidth(rest)
+		params, first = append(params, first), first+Register(width)
 	}
+	if isMethod {
+		rest = strings.TrimPrefix(rest, ")")
+	}
+	resultWidth, _ = nextWidth(rest)
+	return params, first, resultWidth
+}
+
+// nextWidth passes over one type of a descriptor, without the cost of interning its name.
+func nextWidth(desc string) (width int, rest string) {
+	element := strings.TrimLeft(desc, "[")
+	if element == "" {
+		return 0, ""
+	}
+	if rest = element[1:]; element[0] == 'L' {
+		var ends bool
+		if _, rest, ends = strings.Cut(element, ";"); !ends {
+			return 0, ""
+		}
+	}
+	switch desc[0] {
+	case 'J', 'D':
+		return 2, rest
+	case 'V':
+		return 0, rest
+	}
+	return 1, rest
 }
 
 // At says that the next instruction stands for this offset.
@@ -38,12 +81,8 @@ func (a *Assembler) At(offset int) { a.positions[offset] = int32(len(a.Code)) + 
 
 // Emit adds an instruction.
 func (a *Assembler) Emit(in Instruction, args ...Register) {
-	if cap(a.spare)-len(a.spare) < len(args) {
-		a.spare = make([]Register, 0, max(len(args), len(a.positions)/2))
-	}
-	start := len(a.spare)
-	a.spare = append(a.spare, args...)
-	in.Args = a.spare[start:len(a.spare):len(a.spare)]
+	a.args = append(a.args, args...)
+	in.Args = a.args[len(a.args)-len(args):]
 	a.Code = append(a.Code, in)
 }
 
@@ -82,12 +121,15 @@ func (a *Assembler) UseMember(use code.Op, to Register, ref code.Ref, args ...Re
 	}
 }
 
-// Finish returns the method; nil if it is malformed, or too large to analyse.
+// Finish returns the method; nil if it is malformed, or too large to analyse. It ends the use of a.
 func (a *Assembler) Finish() *Method {
+	defer assemblers.Put(a)
 	a.At(len(a.positions) - 1)
 	a.Emit(Instruction{Op: Stop, To: None})
-	m, sound := &a.Method, true
-	leads := make([]bool, len(m.Code)+1)
+	m, args, sound := new(a.Method), slices.Clone(a.args), true
+	m.Code, m.OnlyGoesForward = slices.Clone(m.Code), len(m.Handlers) == 0
+	a.leads = append(a.leads[:0], make([]bool, len(m.Code)+1)...)
+	leads := a.leads
 	place := func(offset *int32) {
 		if sound = sound && *offset >= 0 && int(*offset) < len(a.positions) && a.positions[*offset] > 0; sound {
 			*offset = a.positions[*offset] - 1
@@ -97,9 +139,11 @@ func (a *Assembler) Finish() *Method {
 	outside := func(r Register) bool { return r < 0 || int(r) >= m.Registers }
 	for i := range m.Code {
 		in := &m.Code[i]
+		in.Args, args = args[:len(in.Args):len(in.Args)], args[len(in.Args):]
 		sound = sound && (in.To == None || !outside(in.To)) && !slices.ContainsFunc(in.Args, outside)
 		for j := 0; in.Branch != nil && j < len(in.Targets); j++ {
 			place(&in.Targets[j])
+			m.OnlyGoesForward = m.OnlyGoesForward && int(in.Targets[j]) > i
 		}
 		leads[i+1] = leads[i+1] || in.Op >= If
 	}
@@ -121,7 +165,7 @@ func (a *Assembler) Finish() *Method {
 		m.Registers*m.Blocks() > mostCells || len(m.Handlers)*len(m.Code) > mostCells {
 		return nil
 	}
-	return new(*m)
+	return m
 }
 
 // StringConstant returns the instruction that yields a string in modified UTF-8.

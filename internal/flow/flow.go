@@ -103,6 +103,8 @@ type Method struct {
 	Params []Register
 	// Exception is where a handler finds what it has caught.
 	Exception Register
+	// OnlyGoesForward says that it has neither loops nor handlers.
+	OnlyGoesForward bool
 
 	// Starts has the first instruction of each block, and then the end of the code.
 	Starts []int32

@@ -12,6 +12,7 @@ const mostTargets = 8
 
 // call is every virtual call of one method through one type.
 type call struct {
+	role
 	node    *node
 	through *class
 	member  link.Member
@@ -29,8 +30,15 @@ type call struct {
 
 // choice is the little of an edge that a case needs, of which there are millions.
 type choice struct {
-	to, needs *node
+	to, needs int32
 	strength  strength
+}
+
+// callKey is a call by the numbers of its classes.
+type callKey struct{ through, owner, at int32 }
+
+func (g *Graph) callKey(through *class, m link.Member) callKey {
+	return callKey{through.id, g.class(m.Owner()).id, m.At()}
 }
 
 // instance is a class that is instantiated, or the interface of a lambda.
@@ -63,49 +71,51 @@ func (c *call) strength() strength {
 }
 
 func (g *Graph) callOf(through *class, m link.Member) *call {
-	c := through.callTo[m]
-	if c != nil {
-		return c
+	key := g.callKey(through, m)
+	c := g.virtualCalls[key]
+	if c == nil {
+		c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
+		c.call, c.node, g.virtualCalls[key] = c, g.addNode(&c.role), c
 	}
-	if through.callTo == nil {
-		through.callTo = map[link.Member]*call{}
-	}
-	c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
-	c.node = g.newNode(func(o origin) {
-		if o.from.opened {
-			for _, e := range c.cases {
-				o.needing(e.needs).atMost(max(e.strength, c.strength())).to(e.to)
-			}
-			return
-		}
-		through.calls = append(through.calls, c)
-		for _, receiver := range through.instances {
-			g.dispatch(receiver, c, g.casesOf(c))
-		}
-		for _, stored := range through.stored {
-			g.dispatchStored(stored, c)
-		}
-		// Where frameworks make objects unseen, the method that is named is the best guess.
-		if !g.model.RootsComplete && through.IsConcrete() && !m.Owner().OnPlatform() {
-			g.casesOf(c).atMost(guessed).initialise(g.class(m.Owner()))
-			g.casesOf(c).atMost(guessed).enter(m)
-		}
-	})
-	c.node.call, through.callTo[m] = c, c
 	return c
 }
 
+func (o origin) leaveCall(c *call) {
+	if o.from.opened {
+		for _, e := range c.cases {
+			o.needing(o.nodes.at(e.needs)).atMost(max(e.strength, c.strength())).to(o.nodes.at(e.to))
+		}
+		return
+	}
+	through, cases := c.through, o.casesOf(c)
+	through.calls = append(through.calls, c)
+	for _, receiver := range through.instances {
+		o.dispatch(receiver, c, cases)
+	}
+	for _, stored := range through.stored {
+		o.dispatchStored(stored, c)
+	}
+	// Where frameworks make objects unseen, the method that is named is the best guess.
+	if !o.model.RootsComplete && through.IsConcrete() && !c.member.Owner().OnPlatform() {
+		cases.atMost(guessed).initialise(o.class(c.member.Owner()))
+		cases.atMost(guessed).enter(c.member)
+	}
+}
+
 // casesOf returns an origin whose edges become cases of a call.
-func (g *Graph) casesOf(c *call) origin {
-	return origin{g, edge{from: c.node}, func(e edge) {
-		if c.cases = append(c.cases, choice{e.to, e.needs, e.strength}); c.isCommon && e.needs != nil && e.needs.class != nil && !e.needs.isMethod() && e.to.isMethod() {
-			g.connect(edge{from: e.needs, to: e.to, needs: c.node})
+func (g *Graph) casesOf(c *call) origin { return origin{g, outset{from: c.node}, callCases} }
+
+func (g *Graph) addCase(c *call, to, needs *node, s strength) {
+	added := choice{to: to.id, strength: s}
+	if needs != nil {
+		if added.needs = needs.id; c.isCommon && needs.class != nil && !needs.isMethod() && to.isMethod() {
+			g.connect(needs, to, c.node, always)
 		}
-		if g.connect(e); c.node.opened {
-			e.strength = max(e.strength, c.strength())
-			g.install(e)
-		}
-	}}
+	}
+	c.cases = append(c.cases, added)
+	if g.connect(c.node, to, needs, s); c.node.opened {
+		g.install(&edge{outset: outset{from: c.node, needs: needs, strength: max(s, c.strength())}, to: to})
+	}
 }
 
 func (o origin) callVirtual(through *class, m link.Member) {
@@ -176,18 +186,19 @@ func (g *Graph) dispatch(receiver instance, c *call, o origin) {
 	case fault != nil:
 		// Only where the method itself knows the object is R8 proven wrong.
 		if !o.from.isMethod() && receiver.class.IsShrunkWith(c.member.Owner()) {
-			g.connect(edge{from: o.from, to: g.failure(fault)}) // so that the search asks such methods
+			g.connect(o.from, g.failure(fault), nil, always) // so that the search asks such methods
 			o = o.atMost(rumoured)
 		}
 		// Old implementations of the platform's interfaces abound, and which object gets the call is unknown.
-		if fault.OnPlatform && o.from == c.node && (g.survey.IsART() || !fault.Own && !slices.ContainsFunc(c.node.callers, g.isOwn)) {
+		if fault.OnPlatform && o.from == c.node && (g.survey.IsART() || !fault.Own && !slices.ContainsFunc(g.callersOf(c.node), g.isOwn)) {
 			o = o.atMost(rumoured)
 		}
 		note(g.failure(fault))
 		o.needing(receiver.made).to(g.failure(fault))
 	case m.Owner() != nil && !m.Owner().OnPlatform():
-		note(g.method(m))
-		o.needing(receiver.made).enter(m)
+		target := g.method(m)
+		note(target)
+		o.needing(receiver.made).to(target)
 	}
 }
 
@@ -202,6 +213,7 @@ type closure struct {
 
 func (g *Graph) newClosure(i instance, body func(origin)) *closure {
 	l := &closure{instance: i, body: g.newNode(body)}
+	l.body.closure = l
 	l.kept = g.newNode(func(o origin) {
 		if o.from.opened {
 			// Among so many calls, the one that runs it would not be found. It is kept to be run.
@@ -211,7 +223,7 @@ func (g *Graph) newClosure(i instance, body func(origin)) *closure {
 			return
 		}
 		// Until now only its maker led to the body.
-		g.connect(edge{from: l.kept, to: l.body})
+		g.connect(l.kept, l.body, nil, always)
 		g.eachType(i.class, func(t *class) {
 			t.stored = append(t.stored, l)
 			for _, c := range t.calls {

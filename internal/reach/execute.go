@@ -11,7 +11,9 @@ import (
 
 // execute performs an instruction, and reports whether the next one follows.
 func (r *interpreter) execute(in *flow.Instruction) bool {
-	r.passWatched(in)
+	if r.watched != nil {
+		r.passWatched(in)
+	}
 	result, goesOn := unknown, true
 	switch in.Op {
 	case flow.Unknown:
@@ -224,7 +226,7 @@ func (r *interpreter) makeLambda(in *flow.Instruction) (value, bool) {
 	if r.closures[key] == nil {
 		r.closures[key] = r.newClosure(instance{implemented, maker, in.Ref.Name}, runs)
 	}
-	return value{{kind: lambda, closure: r.closures[key]}}, true
+	return value{{kind: lambda, node: r.closures[key].body}}, true
 }
 
 // release is for a value that goes where it cannot be followed.
@@ -235,7 +237,7 @@ func (r *interpreter) release(v value) {
 		}
 		switch o := r.about(a, v).atMost(conditional); a.kind {
 		case lambda:
-			o.to(a.closure.kept)
+			o.to(a.node.closure.kept)
 		case text:
 			if c := r.class(r.survey.ByName(r.node.class.Class, model.ClassName(a.name.String()))); c.Exists() {
 				o.handOn(c)
@@ -257,7 +259,7 @@ func (r *interpreter) release(v value) {
 func (r *interpreter) passOn(v value) {
 	for _, a := range v {
 		if a.kind == lambda {
-			r.about(a, v).atMost(conditional).to(a.closure.body)
+			r.about(a, v).atMost(conditional).to(a.node)
 		} else if a.isTracked() {
 			r.release(value{a})
 		}
@@ -318,7 +320,7 @@ func (r *interpreter) placeOtherFailures() {
 			}
 			return (in.Op == flow.Link || in.Op == flow.Literal) && concerns(n.failure, &in, in.Use, in.Ref)
 		}) {
-			r.add(edge{from: r.node, to: n, strength: conditional})
+			r.recorded = append(r.recorded, edge{outset: outset{from: r.node, strength: conditional}, to: n})
 		}
 	}
 }

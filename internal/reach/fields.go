@@ -16,21 +16,20 @@ const (
 	mostWriters = 4
 )
 
-// withStatics adds a register for each field of an initialiser's class, since the order of its stores matters.
-func (r *interpreter) withStatics(entry []value) []value {
+// addStatics adds a register for each field of an initialiser's class, since the order of its stores matters.
+func (r *interpreter) addStatics() {
 	c := r.node.class
 	if r.node.method().Name != initialiser || len(c.Fields) > mostStatics {
-		return entry
+		return
 	}
-	r.statics = len(entry)
+	r.statics = len(r.registers)
+	details := r.details(c)
 	for at := range c.Fields {
-		entry = append(entry, r.preset(c, at))
+		r.registers = append(r.registers, r.preset(details, at))
 	}
-	return entry
 }
 
-func (r *interpreter) preset(c *class, field int) value {
-	details := r.details(c)
+func (r *interpreter) preset(details *flow.Class, field int) value {
 	if details == nil {
 		return unknown
 	}
@@ -42,7 +41,7 @@ func (r *interpreter) preset(c *class, field int) value {
 
 // keepStatics notes, at a return, what the initialiser leaves in the fields.
 func (r *interpreter) keepStatics() {
-	for at := 0; r.statics > 0 && r.recording && at < len(r.node.class.Fields); at++ {
+	for at := 0; r.statics > 0 && r.recording && r.sink != reflectingEdges && at < len(r.node.class.Fields); at++ {
 		r.noteStore(r.node.class.MemberAt(at), r.registers[r.statics+at])
 	}
 }
@@ -73,7 +72,7 @@ func (r *interpreter) access(in *flow.Instruction, field link.Member) (value, bo
 	r.handsOn = r.handsOn || !isStatic && stored.has(thrown)
 	if isRegister {
 		r.registers[r.statics+int(field.At())] = stored
-	} else if r.recording && !r.specialised {
+	} else if r.recording && r.sink == allEdges {
 		r.noteStore(field, stored)
 	}
 	return nil, true
@@ -104,7 +103,7 @@ func (r *interpreter) read(c *class, field link.Member) value {
 	}
 	var held value
 	if isStatic && !slices.ContainsFunc(writers, func(n *node) bool { return n.method().Name == initialiser }) {
-		held = r.preset(c, int(field.At()))
+		held = r.preset(r.details(c), int(field.At()))
 	}
 	for _, writer := range writers {
 		e := r.evaluate(writer, nil)
@@ -135,7 +134,7 @@ func (g *Graph) writersOf(c *class, field link.Member) (writers []*node) {
 				writers = append(writers, g.method(c.MemberAt(at)))
 			}
 		}
-		for _, n := range c.writers[field.At()] {
+		for _, n := range g.reachedWriters(c, field.At()) {
 			if n.class != c {
 				writers = append(writers, n)
 			}

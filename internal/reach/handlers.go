@@ -15,19 +15,12 @@ type guard struct {
 	probed, risky bool
 	// closed says that it is the fallback of probes that all succeed.
 	closed bool
-	// rescues has what it does with each class of throwable.
-	rescues map[*class]*rescue
 }
 
-func (r *interpreter) guardOf(h flow.Handler) *guard {
-	if r.guards[h.Target] == nil {
-		r.guards[h.Target] = new(guard)
-	}
-	return r.guards[h.Target]
-}
+func (r *interpreter) guardOf(h flow.Handler) *guard { return &r.guards[r.body.Block(h.Target)] }
 
 // around yields the handlers of an instruction, the innermost first.
-func (r *interpreter) around(at int32) func(func(flow.Handler) bool) {
+func (r *frame) around(at int32) func(func(flow.Handler) bool) {
 	return func(yield func(flow.Handler) bool) {
 		for _, h := range r.body.Handlers {
 			if h.Start <= at && at < h.End && !yield(h) {
@@ -37,7 +30,7 @@ func (r *interpreter) around(at int32) func(func(flow.Handler) bool) {
 	}
 }
 
-func (r *interpreter) handlerOf(at int32, thrown *class) (flow.Handler, bool) {
+func (r *frame) handlerOf(at int32, thrown *class) (flow.Handler, bool) {
 	for h := range r.around(at) {
 		if catches(h.Class, thrown) {
 			return h, true
@@ -136,9 +129,12 @@ func (r *interpreter) noteProbe(exception model.Name) {
 
 // noteCall marks the handlers of a call that may fail for reasons of its own.
 func (r *interpreter) noteCall(c *invocation, e *evaluation) {
+	if len(r.body.Handlers) == 0 {
+		return
+	}
 	owner := c.member.Owner()
 	switch pkg := owner.Named().PackageText(); {
-	case len(r.body.Handlers) == 0, e != nil && len(e.looked) > 0:
+	case e != nil && len(e.looked) > 0:
 	case owner.OnPlatform() && (strings.HasPrefix(pkg, "java/lang/") || pkg == "java/lang" && !strings.HasPrefix(c.Ref.Name.String(), "parse")):
 	case !owner.OnPlatform() && c.Use != code.InvokeStatic && len(c.sig.Params) == 0:
 	default:
@@ -150,7 +146,8 @@ func (r *interpreter) noteCall(c *invocation, e *evaluation) {
 
 // closeFallbacks reports whether some handler has turned out to be dead.
 func (r *interpreter) closeFallbacks() (found bool) {
-	for _, g := range r.guards {
+	for i := range r.guards {
+		g := &r.guards[i]
 		g.closed = g.probed && !g.risky
 		found = found || g.closed
 	}
@@ -182,17 +179,27 @@ func (s *rescue) note(r *interpreter, a atom) {
 	}
 }
 
+// handling is what is kept of an evaluation, to ask its handlers later.
+type handling struct {
+	*Graph
+	frame
+	registers int
+	// states and rescues are by the first instruction of a handler. The latter has what it does with each class of throwable.
+	states  map[int32][]value
+	rescues map[throw]*rescue
+}
+
 // rescueBy evaluates a handler, and all that follows it, with the throwable in hand.
-func (r *interpreter) rescueBy(h flow.Handler, caught *class) *rescue {
-	g := r.guardOf(h)
-	if known := g.rescues[caught]; known != nil {
+func (r *handling) rescueBy(h flow.Handler, caught *class) *rescue {
+	if known := r.rescues[throw{h.Target, caught}]; known != nil {
 		return known
 	}
-	s := &interpreter{Graph: r.Graph, node: r.node, body: r.body, statics: r.statics, guards: map[int32]*guard{}, rescue: new(rescue)}
-	entry := make([]value, len(r.registers))
-	copy(entry, r.states[r.body.Block(h.Target)])
-	entry[r.body.Exception] = value{{kind: thrown, class: caught}}
-	if !s.solve(r.body.Block(h.Target), entry) {
+	s := r.newInterpreter(r.frame)
+	defer s.close()
+	s.rescue, s.guards, s.registers = new(rescue), cleared(s.guards, r.body.Blocks()), cleared(s.registers, r.registers)
+	copy(s.registers, r.states[h.Target])
+	s.registers[r.body.Exception] = value{{kind: thrown, class: caught}}
+	if !s.solve(r.body.Block(h.Target)) {
 		s.rescue.rethrows = append(s.rescue.rethrows, throw{h.Target, caught})
 	}
 	for _, status := range s.exits {
@@ -200,24 +207,35 @@ func (r *interpreter) rescueBy(h flow.Handler, caught *class) *rescue {
 		s.rescue.exits, s.rescue.recovers = s.rescue.exits || failed, s.rescue.recovers || !failed
 	}
 	s.rescue.recovers, s.rescue.handsOn = s.rescue.recovers || s.returns, s.handsOn
-	if g.rescues == nil {
-		g.rescues = map[*class]*rescue{}
+	if r.rescues == nil {
+		r.rescues = map[throw]*rescue{}
 	}
-	g.rescues[caught] = s.rescue
+	r.rescues[throw{h.Target, caught}] = s.rescue
 	return s.rescue
 }
 
 // handlers is the barrier that a method's handlers put around one instruction.
 type handlers struct {
-	*interpreter
+	*handling
 	at int32
 }
 
-func (r *interpreter) handlersHere() barrier {
-	for range r.around(r.at) {
-		return handlers{r, r.at}
+func (r *interpreter) handlersHere() *stack[barrier] {
+	if !slices.ContainsFunc(r.body.Handlers, func(h flow.Handler) bool { return h.Start <= r.at && r.at < h.End }) {
+		return nil
 	}
-	return nil
+	if r.handling == nil {
+		r.handling = &handling{Graph: r.Graph, frame: r.frame, registers: len(r.registers), states: map[int32][]value{}}
+		for _, h := range r.body.Handlers {
+			if r.handling.states[h.Target] == nil {
+				r.handling.states[h.Target] = slices.Clone(r.states[r.body.Block(h.Target)])
+			}
+		}
+	}
+	if r.barrier == nil || r.barrier.top.(handlers).at != r.at {
+		r.barrier = &stack[barrier]{top: handlers{r.handling, r.at}}
+	}
+	return r.barrier
 }
 
 func (b handlers) pass(g *Graph, t throwable) (throwable, bool) {

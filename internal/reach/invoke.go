@@ -54,10 +54,12 @@ func (g *Graph) signature(desc model.Name) *code.Signature {
 }
 
 func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member) (value, bool) {
-	c := &invocation{in, m, make([]value, len(in.Args)), r.signature(in.Ref.Desc)}
-	for i := range c.values {
-		c.values[i] = r.arg(in, i)
+	r.operands = r.operands[:0]
+	for i := range in.Args {
+		r.operands = append(r.operands, r.arg(in, i))
 	}
+	r.current = invocation{in, m, r.operands, r.signature(in.Ref.Desc)}
+	c := &r.current
 	o, owner := r.here(), r.class(m.Owner())
 	if in.Use == code.InvokeStatic && !r.initialiseHere(o, owner) {
 		return nil, false
@@ -68,7 +70,9 @@ func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member
 			return result, goesOn
 		}
 	}
-	o.args = c.values
+	if o.sink == allEdges {
+		o.args = new(slices.Clone(c.values))
+	}
 	target, callee := r.directTarget(r.node.class, in.Use, through, m), (*node)(nil)
 	if target.Owner() != nil {
 		o.enter(target)
@@ -77,7 +81,6 @@ func (r *interpreter) invoke(in *flow.Instruction, through *class, m link.Member
 		r.callOn(o, virtual, c.value(0))
 		target, callee = r.soleTarget(virtual), virtual.node
 		if c.value(0).has(lambda) {
-			c.values = slices.Clone(c.values)
 			c.values[0] = c.values[0].where(func(a atom) bool { return a.kind != lambda })
 		}
 	}
@@ -113,8 +116,8 @@ func (r *interpreter) callOn(o origin, c *call, receiver value) {
 		o = o.atMost(conditional)
 	}
 	for _, a := range receiver {
-		if o.given = a.given; a.kind == lambda && a.closure.runsBody(c.member.Method()) {
-			o.to(a.closure.body)
+		if o.given = a.given; a.kind == lambda && a.node.closure.runsBody(c.member.Method()) {
+			o.to(a.node)
 		} else if a.kind == lambda || a.kind == object {
 			// A default method may run the body.
 			r.passOn(value{a})
@@ -122,7 +125,7 @@ func (r *interpreter) callOn(o origin, c *call, receiver value) {
 		}
 	}
 	switch vague := receiver.where(func(a atom) bool { return !a.isKnown() || a.kind == thrown }); {
-	case len(vague) == 0 || r.specialised:
+	case len(vague) == 0 || r.sink != allEdges:
 	case c.isAmbiguous() && len(c.targets) > 0 && !c.isWide() && !vague.has(anything):
 		o.given = false
 		o.to(r.site(c, vague))
@@ -186,12 +189,14 @@ func (r *interpreter) helper(callee *node, c *invocation) *evaluation {
 		return nil
 	}
 	var args []value
+	tracks := c.has(atom.isTracked)
 	for i, v := range c.values {
 		// Constants count only where there is a result for them to decide.
 		decides := c.sig.Result.Width > 0 && len(v) == 1 && (v[0].kind == number || v[0].kind == text || v[0].kind == array)
-		if decides || c.has(atom.isTracked) && slices.ContainsFunc(v, func(a atom) bool { return a.isKnown() && a.kind != object }) {
+		if decides || tracks && slices.ContainsFunc(v, func(a atom) bool { return a.isKnown() && a.kind != object }) {
 			if args == nil {
-				args = make([]value, len(c.values))
+				r.given = cleared(r.given, len(c.values))
+				args = r.given
 			}
 			args[i] = withGiven(v, true)
 		}
@@ -200,6 +205,9 @@ func (r *interpreter) helper(callee *node, c *invocation) *evaluation {
 }
 
 func withGiven(v value, given bool) (marked value) {
+	if len(v) == 1 && v[0].given == (given && v[0].isTracked()) {
+		return v
+	}
 	for _, a := range v {
 		a.given = given && a.isTracked()
 		marked = union(marked, value{a})
@@ -211,13 +219,17 @@ func withGiven(v value, given bool) (marked value) {
 func (r *interpreter) apply(e *evaluation, callee *node, c *invocation) (value, bool) {
 	given := c.has(func(a atom) bool { return a.given })
 	o := r.here()
-	for _, inner := range e.edges {
-		if inner.given && r.recording {
-			inner.via = append([]*node{callee}, inner.via...)
-			inner.barriers = slices.Concat(inner.barriers, o.barriers)
-			inner.from, inner.at, inner.given, inner.args, inner.call = r.node, r.at, given, nil, nil
-			r.add(inner)
+	for i := 0; r.recording && i < len(e.edges); i++ {
+		inner := &e.edges[i]
+		if o.given, o.reflects = given, inner.reflects; !inner.given || !o.counts() {
+			continue
 		}
+		taken := *inner
+		if r.isExact() {
+			taken.via, taken.barriers = inner.via.under(callee), inner.barriers.over(o.barriers)
+		}
+		taken.from, taken.at, taken.given, taken.args, taken.call = r.node, r.at, given, nil, nil
+		r.recorded = append(r.recorded, taken)
 	}
 	r.handsOn = r.handsOn || e.handsOn
 	answer, returns, raises := withGiven(e.result, given), e.returns, withGiven(e.raises, given)
@@ -257,8 +269,11 @@ func (r *interpreter) apply(e *evaluation, callee *node, c *invocation) (value, 
 func (r *interpreter) handOver(c *invocation) (answer value) {
 	params, onPlatform := c.params(), c.member.Owner().OnPlatform()
 	if onPlatform {
-		params = slices.Clone(params)
-		for _, h := range r.handoffsOf(c.member) {
+		handoffs := r.handoffsOf(c.member)
+		if len(handoffs) > 0 {
+			params = slices.Clone(params)
+		}
+		for _, h := range handoffs {
 			if h.param >= len(params) {
 				continue
 			}
@@ -272,6 +287,7 @@ func (r *interpreter) handOver(c *invocation) (answer value) {
 	}
 	for _, v := range params {
 		switch {
+		case !r.recording || !slices.ContainsFunc(v, atom.isTracked):
 		case !onPlatform:
 			r.passOn(v)
 		case !onlyCompares(c):
@@ -332,7 +348,7 @@ func (g *Graph) leadsToDelicate(n *node, distance int8) bool {
 		}
 		through, m := scope.Resolve(use.Ref)
 		switch {
-		case !through.Loads() || g.survey.Unverifiable(through) != nil:
+		case !through.Loads() || g.class(through).unverifiable != nil:
 			return true
 		case m.Owner() == nil:
 		case m.Owner().OnPlatform():

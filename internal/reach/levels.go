@@ -86,13 +86,13 @@ func (g *Graph) startOf(c *class) strength {
 }
 
 // doubtBranches weakens the edges that lie behind a branch which may stand for a test of the level.
-func (r *interpreter) doubtBranches() {
-	if !r.survey.IsART() || r.specialised {
+func (r *interpreter) doubtBranches(edges []edge) {
+	if !r.survey.IsART() || r.isSpecialised() {
 		return
 	}
 	sure := flow.Undoubted(r.successors, func(block int32) bool { return r.mayTestLevel(r.body.Starts[block+1] - 1) })
-	for i := range r.edges {
-		if e := &r.edges[i]; !sure[r.body.Block(e.at)] {
+	for i := range edges {
+		if e := &edges[i]; !sure[r.body.Block(e.at)] {
 			e.strength = max(e.strength, unsure)
 		}
 	}
@@ -154,7 +154,7 @@ func (r *interpreter) callsThrough(in *flow.Instruction, m link.Member, expected
 func (g *Graph) receives(method *node, position int32, expected model.Name, distance int) bool {
 	e := g.evaluate(method, nil)
 	return e != nil && slices.ContainsFunc(e.edges, func(e edge) bool {
-		at := slices.IndexFunc(e.args, func(v value) bool { return slices.Contains(v, atom{kind: parameter, node: method, number: position}) })
+		at := slices.IndexFunc(e.arguments(), func(v value) bool { return slices.Contains(v, atom{kind: parameter, node: method, number: position}) })
 		if e.call != nil {
 			return at == 0 && e.call.through.Named() == expected
 		}

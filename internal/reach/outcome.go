@@ -13,7 +13,7 @@ import (
 
 // NewLevels follows each level of a deployable. Neighbours that do not differ get the same Graph.
 func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Survey, jobs int) []*Graph {
-	graphs, library := make([]*Graph, len(levels)), new(library)
+	graphs, library := make([]*Graph, len(levels)), &library{readsAhead: jobs > 1 && surveys[0] == surveys[len(surveys)-1]}
 	follows := pool.New().WithMaxGoroutines(max(jobs, 1))
 	for _, survey := range slices.Compact(slices.Clone(surveys)) {
 		follows.Go(func() {
@@ -39,10 +39,10 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g := &Graph{
 		ctx: ctx, survey: survey, resolver: survey.Resolver(), model: m, release: release, library: library,
 		phase: conditional, managed: !m.RootsComplete, tracksLoads: survey.DependsOnLoads(),
-		classes: map[*link.Class]*class{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
+		classes: classes{namesakes: map[*link.Class]*class{}}, virtualCalls: map[callKey]*call{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
 		searched: map[*model.Source]*node{}, serialised: map[model.Name]*node{}, platformServices: map[model.Name]*node{},
 		handoffs: map[link.Member][]handoff{}, closures: map[place]*closure{}, arrays: map[place]value{},
-		evaluations: evaluations{known: map[evaluationKey]*evaluation{}},
+		evaluations: evaluations{known: map[string]**evaluation{}},
 	}
 	for _, f := range survey.Faults {
 		g.place(f)
@@ -52,7 +52,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g.addRoots()
 	g.growWeakly()
 	g.addLateFaults()
-	g.complete, g.size = true, int(g.nodes)
+	g.complete, g.size = true, int(g.nodes.count)
 	clear(g.evaluations.known)
 	g.settleFaults()
 	return g
@@ -81,7 +81,7 @@ func (g *Graph) addLateFaults() {
 	for _, f := range g.survey.ProtectionFaults(func(c *link.Class) bool { return g.stage(g.class(c), loaded).queued }) {
 		site, _ := g.survey.Site(f)
 		if n := g.place(f); g.stage(g.class(site), loaded).queued {
-			g.connect(edge{from: g.stage(g.class(site), loaded), to: n})
+			g.connect(g.stage(g.class(site), loaded), n, nil, always)
 		}
 		g.found = append(g.found, f)
 	}
@@ -261,7 +261,8 @@ func (g *Graph) skipping(n *node) link.Member {
 	const mostVisited = 256
 	pending := []*node{n}
 	for i := 0; i < min(len(pending), mostVisited); i++ { //nolint:intrange // the loop adds to it
-		for _, caller := range pending[i].callers[:min(len(pending[i].callers), mostVisited)] {
+		callers := g.callersOf(pending[i])
+		for _, caller := range callers[:min(len(callers), mostVisited)] {
 			leadsOn := slices.ContainsFunc(caller.searched().outbound, func(e *edge) bool { return e.to == pending[i] || e.call != nil && e.call.node == pending[i] })
 			if caller.isMethod() && caller.opened && !leadsOn {
 				return caller.member()
@@ -285,7 +286,7 @@ func decider(path []*edge) link.Member {
 
 func chain(path []*edge) (methods []link.Member) {
 	for _, e := range slices.Backward(path) {
-		for _, helper := range e.via {
+		for helper := range e.via.all {
 			methods = append(methods, helper.member())
 		}
 		if e.to.isMethod() {
@@ -299,11 +300,9 @@ func chain(path []*edge) (methods []link.Member) {
 func (g *Graph) Methods() (methods []link.Member) {
 	g.lock.Lock()
 	defer g.lock.Unlock()
-	for _, c := range g.classes {
-		for _, n := range c.methods {
-			if n != nil && n.queued {
-				methods = append(methods, n.member())
-			}
+	for id := range g.nodes.count {
+		if n := g.nodes.at(id + 1); n.queued && n.isMethod() {
+			methods = append(methods, n.member())
 		}
 	}
 	return methods

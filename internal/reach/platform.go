@@ -196,11 +196,11 @@ func (g *Graph) findPlatformServices() {
 		}
 	}
 	for pkg, all := range byPackage {
-		g.platformServices[pkg] = &node{leads: func(o origin) {
+		g.platformServices[pkg] = g.newNode(func(o origin) {
 			for _, service := range all {
 				o.provide(service, nil, true, true)
 			}
-		}}
+		})
 	}
 }
 

@@ -20,8 +20,8 @@ func (g *Graph) site(c *call, receiver value) *node {
 			o = o.atMost(c.choice)
 		}
 		for _, a := range t.objects {
-			if a.kind == lambda && a.closure.runsBody(c.member.Method()) {
-				o.needing(a.closure.kept).to(a.closure.body)
+			if a.kind == lambda && a.node.closure.runsBody(c.member.Method()) {
+				o.needing(a.node.closure.kept).to(a.node)
 			} else {
 				o.receive(a, c)
 			}
@@ -42,8 +42,8 @@ func (g *Graph) site(c *call, receiver value) *node {
 func (o origin) receive(a atom, c *call) {
 	switch {
 	case a.kind == lambda:
-		if a.closure.class.IsA(c.through.Class) {
-			o.dispatch(a.closure.instance, c, o)
+		if a.node.closure.class.IsA(c.through.Class) {
+			o.dispatch(a.node.closure.instance, c, o)
 		}
 	case !a.class.OnPlatform() && a.class.IsA(c.through.Class):
 		o.dispatch(instance{class: a.class, made: o.stage(a.class, instantiated)}, c, o)
@@ -96,15 +96,15 @@ func (t *tracer) arguments(m *node, position int) (v value) {
 	collect := func(caller *node, matches func(*edge) bool) {
 		if e := t.evaluated(caller); e != nil {
 			for i := range e.edges {
-				if edge := &e.edges[i]; matches(edge) && position < len(edge.args) {
-					v = append(v, edge.args[position]...)
+				if edge := &e.edges[i]; matches(edge) && position < len(edge.arguments()) {
+					v = append(v, edge.arguments()[position]...)
 				} else if matches(edge) {
 					t.lost = true
 				}
 			}
 		}
 	}
-	for _, caller := range m.callers {
+	for _, caller := range t.callersOf(m) {
 		if t.lost = t.lost || t.budget < 0; t.budget < 0 {
 			break
 		}
@@ -112,7 +112,7 @@ func (t *tracer) arguments(m *node, position int) (v value) {
 			collect(caller, func(e *edge) bool { return e.to == m })
 			continue
 		}
-		callers := caller.call.node.callers
+		callers := t.callersOf(caller.call.node)
 		t.lost = t.lost || len(callers) > t.budget
 		for _, indirect := range callers[:min(len(callers), t.budget)] {
 			collect(indirect, func(e *edge) bool { return e.call == caller.call })
@@ -148,8 +148,9 @@ func (t *tracer) hasLambdas(c *class) bool {
 
 func (t *tracer) stores(c *class, field int32) (v value) {
 	// Field updaters and serialisation write what no instruction does.
-	t.lost = t.lost || len(c.writers[field]) == 0 || c.Fields[field].Access.Has(model.Volatile)
-	for _, writer := range c.writers[field] {
+	writers := t.reachedWriters(c, field)
+	t.lost = t.lost || len(writers) == 0 || c.Fields[field].Access.Has(model.Volatile)
+	for _, writer := range writers {
 		if e := t.evaluated(writer); e != nil {
 			v = append(v, e.stores[c.MemberAt(int(field))]...)
 		}
@@ -159,7 +160,7 @@ func (t *tracer) stores(c *class, field int32) (v value) {
 
 // soleTarget returns the only method that a virtual call can run, if there is one.
 func (g *Graph) soleTarget(c *call) link.Member {
-	if !g.complete || len(c.targets) != 1 || c.through.OnPlatform() || len(c.cases) == 0 || c.cases[0].to != c.targets[0] || !c.targets[0].isMethod() {
+	if !g.complete || len(c.targets) != 1 || c.through.OnPlatform() || len(c.cases) == 0 || c.cases[0].to != c.targets[0].id || !c.targets[0].isMethod() {
 		return link.Member{}
 	}
 	return c.targets[0].member()

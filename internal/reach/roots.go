@@ -17,7 +17,7 @@ func (g *Graph) addRoots() {
 	for bound := range strengths {
 		g.root.searched().escapes[bound] = ^throwable(0)
 	}
-	o := origin{g, edge{from: g.root}, g.install}
+	o := origin{g, outset{from: g.root}, openedGraph}
 	for _, root := range g.model.Roots {
 		o.enterRoot(root)
 	}

@@ -14,6 +14,9 @@ const deepestSearch = 1 << 12
 
 // search is what questions have established about a node.
 type search struct {
+	// callers spells out the list of the node, as it was when last asked for.
+	callers []*node
+	listed  list
 	// inbound and outbound are the edges of opened nodes.
 	inbound, outbound []*edge
 	// asked has the throwables that were asked about, and escapes those that some chain from
@@ -56,33 +59,33 @@ func (g *Graph) open(n *node) {
 		return
 	}
 	n.opened = true
-	o := origin{g, edge{from: n}, g.install}
+	o := origin{g, outset{from: n}, openedGraph}
 	switch e := g.exactEdges(n); {
 	case !n.isMethod():
-		n.leads(o)
+		o.lead()
 	case e == nil:
 		// Running out of budget keeps what the summary says.
 		g.scanMethod(o.atMost(g.choice()))
 	default:
-		for _, edge := range e {
-			g.install(edge)
+		for i := range e {
+			g.install(&e[i])
 		}
 	}
 	g.grow()
 }
 
-func (g *Graph) install(e edge) {
+func (g *Graph) install(e *edge) {
 	if !e.to.queued {
-		g.connect(e)
+		g.connect(e.from, e.to, e.needs, e.strength)
 	}
 	if c := e.to.call; c != nil && e.to != c.node {
 		c.sites = append(c.sites, e.to)
 	}
 	to, from := e.to.searched(), e.from.searched()
-	to.inbound, from.outbound = append(to.inbound, &e), append(from.outbound, &e)
+	to.inbound, from.outbound = append(to.inbound, e), append(from.outbound, e)
 	for bound := range strengths {
 		for t := range (to.asked[bound] &^ to.escapes[bound]).each {
-			g.late = append(g.late, question{&e, t, bound})
+			g.late = append(g.late, question{e, t, bound})
 		}
 	}
 }
@@ -151,9 +154,10 @@ func (g *Graph) opener(n *node, bound strength) func() bool {
 		case n.call != nil && n == n.call.node && sites < len(n.call.sites):
 			sites++
 			g.open(n.call.sites[sites-1])
-		case callers < len(n.callers):
-			if callers++; !n.callers[callers-1].isWeakerThan(bound) {
-				g.open(n.callers[callers-1])
+		case callers < len(g.callersOf(n)):
+			caller := n.search.callers[callers]
+			if callers++; !caller.isWeakerThan(bound) {
+				g.open(caller)
 			}
 		default:
 			return false

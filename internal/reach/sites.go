@@ -27,7 +27,7 @@ type watch struct {
 // Sites returns the instructions of the methods that match, in an order that is the same on every run.
 func (g *Graph) Sites(methods []link.Member, matches func(*flow.Instruction) bool) (sites []Site) {
 	for _, m := range methods {
-		if body := g.library.details(m.Owner().Copy()).Method(int(m.At())); body != nil {
+		if body := g.library.body(m); body != nil {
 			for at := range body.Code {
 				if matches(&body.Code[at]) {
 					sites = append(sites, Site{m, int32(at)})
@@ -53,14 +53,14 @@ func (g *Graph) OutcomeOf(s Site, throws string) (Outcome, []model.Name) {
 	e := g.run(method, nil, true)
 	g.watched = nil
 	if e == nil {
-		e = &evaluation{edges: []edge{{from: method, to: w.target, strength: conditional}}}
+		e = &evaluation{edges: []edge{{outset: outset{from: method, strength: conditional}, to: w.target}}}
 	}
 	at := slices.IndexFunc(e.edges, func(e edge) bool { return e.to == w.target })
 	switch {
 	case at < 0:
 		return Outcome{Certainty: model.Guarded, Decider: s.In}, nil
 	case method.queued:
-		g.install(e.edges[at])
+		g.install(new(e.edges[at]))
 		g.grow()
 		return g.trace(w.target, thrown), w.texts
 	}
@@ -73,7 +73,7 @@ func (g *Graph) OutcomeOf(s Site, throws string) (Outcome, []model.Name) {
 // passWatched notes that the watched instruction is live. What is evaluated on the way is remembered, and so left alone.
 func (r *interpreter) passWatched(in *flow.Instruction) {
 	w := r.watched
-	if w == nil || w.place != (place{r.node, r.at}) || !r.recording || r.evaluations.depth > 0 || r.rescue != nil {
+	if w.place != (place{r.node, r.at}) || !r.recording || r.evaluations.depth > 0 || r.rescue != nil {
 		return
 	}
 	r.here().to(w.target)

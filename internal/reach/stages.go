@@ -38,7 +38,7 @@ const (
 
 func (g *Graph) stage(c *class, s stage) *node {
 	if c.stages[s] == nil {
-		c.stages[s] = g.newNode(func(o origin) { o.leaveStage(c, s) })
+		c.stages[s] = g.addNode(&noRole)
 		c.stages[s].class, c.stages[s].at = c, -1-int32(s)
 	}
 	return c.stages[s]
@@ -97,7 +97,7 @@ func (o origin) initialise(c *class) bool {
 	if !o.load(c) {
 		return false
 	}
-	if !c.OnPlatform() && (c != o.from.class || !o.from.isMethod()) {
+	if o.counts() && !c.OnPlatform() && (c != o.from.class || !o.from.isMethod()) {
 		o.args, o.call = nil, nil
 		o.to(o.stage(c, initialised))
 	}

@@ -41,7 +41,7 @@ func (g *Graph) scanMethod(o origin) {
 		}
 	}
 	if reflects {
-		g.reflective = append(g.reflective, n)
+		g.reflective = append(g.reflective, n.member())
 	}
 }
 
@@ -51,11 +51,9 @@ func (g *Graph) noteWriter(op code.Op, field link.Member, n *node) {
 	}
 	owner := g.class(field.Owner())
 	if owner.writers == nil {
-		owner.writers = map[int32][]*node{}
+		owner.writers = make([]list, len(owner.Fields))
 	}
-	if writers := owner.writers[field.At()]; len(writers) == 0 || writers[len(writers)-1] != n {
-		owner.writers[field.At()] = append(writers, n)
-	}
+	g.extend(&owner.writers[field.At()], n)
 }
 
 func isReference(desc model.Name) bool { return desc != 0 && desc.String()[0] == 'L' }
@@ -97,7 +95,7 @@ func (g *Graph) directTarget(from *class, op code.Op, through *class, m link.Mem
 
 // enter leads to a method. The platform's code is not followed.
 func (o origin) enter(m link.Member) {
-	if m.Owner() != nil && !m.Owner().OnPlatform() {
+	if o.counts() && m.Owner() != nil && !m.Owner().OnPlatform() {
 		o.to(o.method(m))
 	}
 }

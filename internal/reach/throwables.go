@@ -76,9 +76,9 @@ type barrier interface {
 	pass(g *Graph, t throwable) (outer throwable, sure bool)
 }
 
-func (g *Graph) cross(barriers []barrier, set throwable) (outer throwable, sure bool) {
+func (g *Graph) cross(barriers *stack[barrier], set throwable) (outer throwable, sure bool) {
 	sure = true
-	for _, b := range barriers {
+	for b := range barriers.all {
 		outer = set & reached
 		for t := range (set &^ reached).each {
 			became, everyPath := b.pass(g, t)

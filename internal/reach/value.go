@@ -21,8 +21,8 @@ const (
 	number // or null, as zero
 	text   // name; node holds the constant if it may name a class
 	literal
-	object // of just that class
-	lambda
+	object   // of just that class
+	lambda   // whose body is node
 	thrown   // the throwable of that class which a handler is asked about, or its wrapper
 	array    // made by the instruction at position number of node, with the length name
 	services // a ServiceLoader of class, or its iterator
@@ -34,12 +34,11 @@ const (
 type atom struct {
 	kind kind
 	// given says that it comes from the arguments with which a helper is evaluated.
-	given   bool
-	number  int32
-	name    model.Name
-	class   *class
-	node    *node
-	closure *closure
+	given  bool
+	number int32
+	name   model.Name
+	class  *class
+	node   *node
 }
 
 // value is what a register may hold. It is never changed in place, and is empty where nothing arrives.
@@ -50,7 +49,20 @@ var (
 	zero    = integer(0)
 )
 
-func integer(n int32) value { return value{{kind: number, number: n}} }
+// smallIntegers spares the commonest constants their allocation.
+var smallIntegers = func() (all [128]atom) {
+	for n := range all {
+		all[n] = atom{kind: number, number: int32(n)}
+	}
+	return all
+}()
+
+func integer(n int32) value {
+	if n >= 0 && int(n) < len(smallIntegers) {
+		return smallIntegers[n : n+1 : n+1]
+	}
+	return value{{kind: number, number: n}}
+}
 
 func boolean(b bool) value {
 	if b {
@@ -111,7 +123,10 @@ func (v value) join(other value) (value, bool) {
 				continue
 			}
 		}
-		v, grown = append(slices.Clip(v), a), true
+		if !grown {
+			v, grown = append(make(value, 0, min(len(v)+len(other), mostAtoms+1)), v...), true
+		}
+		v = append(v, a)
 	}
 	return v, grown
 }
@@ -159,18 +174,15 @@ func compute(op flow.Op, left, right value) value {
 	return integer([...]int32{a.number & b.number, a.number | b.number, a.number ^ b.number, a.number + b.number, a.number - b.number}[op-flow.And])
 }
 
-// keyOf spells arguments for the table of evaluations.
-func keyOf(args []value) string {
-	var key []byte
+// appendKey spells arguments for the table of evaluations.
+func appendKey(key []byte, args []value) []byte {
 	for _, arg := range args {
 		for _, a := range arg {
 			var class, node int32
 			if a.class != nil {
 				class = a.class.id
 			}
-			if a.closure != nil {
-				node = a.closure.body.id
-			} else if a.node != nil {
+			if a.node != nil {
 				node = a.node.id
 			}
 			for _, part := range [...]int32{int32(a.kind) + 1, a.number, int32(a.name), class, node} {
@@ -179,5 +191,5 @@ func keyOf(args []value) string {
 		}
 		key = append(key, 0)
 	}
-	return string(key)
+	return key
 }

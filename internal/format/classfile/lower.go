@@ -15,9 +15,10 @@ type lowering struct {
 	// top is the first free slot, and tops has it for each offset that a jump leads to.
 	top  flow.Register
 	tops map[int]flow.Register
+	args []flow.Register
 }
 
-var integerOps = map[int]flow.Op{opIadd: flow.Add, opIsub: flow.Subtract, opIand: flow.And, opIor: flow.Or, opIxor: flow.Xor}
+var integerOps = [256]flow.Op{opIadd: flow.Add, opIsub: flow.Subtract, opIand: flow.And, opIor: flow.Or, opIxor: flow.Xor}
 
 func (d *details) lower(method int) *flow.Method {
 	if method >= len(d.methods) {
@@ -33,7 +34,7 @@ func (d *details) lower(method int) *flow.Method {
 	}
 	bottom := flow.Register(locals)
 	// A swap takes one slot more than the stack has.
-	l := &lowering{d, flow.NewAssembler(len(bytecode), locals+stack+1, bottom), bytecode, bottom, map[int]flow.Register{}}
+	l := &lowering{d, flow.NewAssembler(len(bytecode), locals+stack+1, bottom), bytecode, bottom, map[int]flow.Register{}, make([]flow.Register, 0, 8)}
 	l.SetParams(0, !info.access.Has(model.Static), d.name(info.desc))
 	for ; len(table) > 0; table = table[handlerSize:] {
 		h := flow.Handler{Start: int32(u2(table)), End: int32(u2(table[2:])), Target: int32(u2(table[4:]))}
@@ -252,23 +253,22 @@ var memberOps = [...]code.Op{
 }
 
 func (l *lowering) useMember(op int, ref code.Ref) {
-	use, sig := memberOps[op-opGetstatic], code.ParseDescriptor(ref.Desc.String())
-	if use == code.PutStatic || use == code.PutField {
-		sig = code.Signature{Params: []code.Slot{sig.Result}, Width: int(sig.Result.Width)}
-	}
-	args := l.popArgs(sig, use != code.GetStatic && use != code.PutStatic && use != code.InvokeStatic)
-	l.UseMember(use, l.push(int(sig.Result.Width)), ref, args...)
+	use := memberOps[op-opGetstatic]
+	args, width := l.popArgs(ref.Desc, use != code.GetStatic && use != code.PutStatic && use != code.InvokeStatic, use == code.PutStatic || use == code.PutField)
+	l.UseMember(use, l.push(width), ref, args...)
 }
 
-func (l *lowering) popArgs(sig code.Signature, hasReceiver bool) []flow.Register {
-	args, next := make([]flow.Register, 0, len(sig.Params)+1), l.pop(sig.Width)
-	if hasReceiver {
-		args = append(args, l.pop(1))
+// popArgs returns the arguments of a call or an access, which are valid until the next, and the width of its result.
+func (l *lowering) popArgs(desc symbol.Name, hasReceiver, stores bool) (args []flow.Register, width int) {
+	args, end, width := flow.AppendParams(l.args[:0], 0, hasReceiver, desc)
+	if stores {
+		args, end, width = append(args, end), end+flow.Register(width), 0
 	}
-	for _, param := range sig.Params {
-		args, next = append(args, next), next+flow.Register(param.Width)
+	first := l.pop(int(end))
+	for i := range args {
+		args[i] += first
 	}
-	return args
+	return args, width
 }
 
 // resolve adds the loads that making a constant causes.
@@ -318,8 +318,8 @@ func (l *lowering) invokeDynamic(index int) {
 	if bootstrap.Ref.Class != lambdaFactory {
 		l.resolve(u2(entry))
 	}
-	args := l.popArgs(sig, false)
-	in.To = l.push(int(sig.Result.Width))
+	args, width := l.popArgs(desc, false, false)
+	in.To = l.push(width)
 	l.Emit(in, args...)
 }
 

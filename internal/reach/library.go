@@ -1,0 +1,88 @@
+package reach
+
+import (
+	"sync"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/flow"
+	"github.com/cldoctor/cldoctor/internal/link"
+	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/model"
+)
+
+// generation is how many classes are read before those that were not asked for meanwhile are dropped.
+const generation = 1024
+
+// library keeps the classes that were lately read again. The graphs of one deployable share it.
+type library struct {
+	// readsAhead says that a graph may keep a second goroutine busy.
+	readsAhead bool
+	signatures symbol.Table[code.Signature]
+	names      sync.Map // a *model.Source to a function that gives the classes that its resources name
+
+	lock          sync.Mutex
+	recent, older map[model.Copy]func() *flow.Class
+}
+
+func (l *library) details(c model.Copy) *flow.Class {
+	if c.Source == nil || c.Index < 0 {
+		return nil
+	}
+	l.lock.Lock()
+	read := l.recent[c]
+	if read == nil {
+		if read = l.older[c]; read == nil {
+			read = sync.OnceValue(func() *flow.Class { return c.Source.Content.Details(c.Index) })
+		}
+		if l.recent == nil || len(l.recent) >= generation {
+			l.recent, l.older = map[model.Copy]func() *flow.Class{}, l.recent
+		}
+		l.recent[c] = read
+	}
+	l.lock.Unlock()
+	return read()
+}
+
+func (l *library) body(m link.Member) *flow.Method {
+	return l.details(m.Owner().Copy()).Method(int(m.At()))
+}
+
+// eachBody visits methods in order, while another goroutine reads the next ones.
+func (l *library) eachBody(methods []link.Member, visit func(int, *flow.Method)) {
+	const fewest, farthest = 8, 256
+	if !l.readsAhead || len(methods) < fewest {
+		for i, m := range methods {
+			visit(i, l.body(m))
+		}
+		return
+	}
+	bodies := make(chan *flow.Method, farthest)
+	var reading conc.WaitGroup
+	defer reading.Wait()
+	reading.Go(func() {
+		defer close(bodies)
+		for _, m := range methods {
+			bodies <- l.body(m)
+		}
+	})
+	// The reader must come to its end even if a visit panics.
+	defer func() {
+		for range bodies { //nolint:revive // it drains
+		}
+	}()
+	i := 0
+	for body := range bodies {
+		visit(i, body)
+		i++
+	}
+}
+
+func remember[T any](m *sync.Map, key any, compute func() T) T {
+	known, ok := m.Load(key)
+	if !ok {
+		known, _ = m.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return known.(func() T)()
+}
