@@ -53,6 +53,7 @@ func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
 	if s.baseline != nil {
 		s.baseline.Apply(r, s.rules.ran)
 	}
+	r.ListChains()
 	return r, nil
 }
 

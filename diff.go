@@ -28,6 +28,7 @@ func Diff(ctx context.Context, older, newer string, options Options) (*model.Rep
 	}
 	r := baseline.Compare(before, after)
 	r.Diff.Old, r.Diff.New = older, newer
+	r.ListChains()
 	return r, nil
 }
 

@@ -46,11 +46,11 @@ type Reached struct {
 	// Certainty is that of such an error.
 	Certainty model.Certainty
 
-	chain []string
+	chain model.Failure
 }
 
 // Chain returns one short chain of methods from a root to this one.
-func (m Reached) Chain() []string { return m.chain }
+func (m Reached) Chain() []string { return m.chain.Steps(0, m.chain.ChainLength()) }
 
 func (r *Reach) candidates() map[string][]candidate {
 	r.indexing.Do(func() {
@@ -110,9 +110,7 @@ func (r *Reach) settle(candidates []candidate) (reached []Reached) {
 	for _, c := range candidates {
 		m, outcome := describe(c), c.level.OutcomeAt(c.method)
 		m.Caught, m.Certainty = outcome.Caught, outcome.Certainty
-		for _, step := range outcome.Chain {
-			m.chain = append(m.chain, step.Title(r.graph))
-		}
+		m.chain.Chain, m.chain.ChainAfter = outcome.Chain.Spell(r.graph)
 		switch last := len(reached) - 1; {
 		case !outcome.Reachable:
 		case last < 0 || compare(reached[last], m) != 0:

@@ -150,6 +150,8 @@ type Failure struct {
 	Reachable bool     `json:"reachable"`
 	Caught    bool     `json:"caught"`
 	Chain     []string `json:"chain,omitempty"`
+	// ChainAfter has the steps before Chain, if there are more than StretchLength in all. Steps joins them.
+	ChainAfter *Stretch `json:"chain_after,omitempty"`
 
 	Severity Severity `json:"severity"`
 	// Because says what decides Certainty.
@@ -164,7 +166,7 @@ type Failure struct {
 	Source string `json:"source,omitempty"`
 	// Reason says why the reference fails.
 	Reason string `json:"reason,omitempty"`
-	// Places, if not nil, has the line of each step of Chain whose source is in the repository.
+	// Places, if not nil, has the line of each of the PlacedSteps whose source is in the repository.
 	Places []*Location `json:"-"`
 	// Own says that From is the application's code.
 	Own bool `json:"-"`

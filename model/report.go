@@ -24,6 +24,8 @@ type Report struct {
 	// Diff is set when two releases are compared. The rest then describes the
 	// new one, and Findings holds only what it adds or makes worse.
 	Diff *Diff `json:"diff,omitempty"`
+	// Chains spells out each ChainAfter, and what comes before it first. ListChains fills it.
+	Chains []ListedStretch `json:"chains,omitempty"`
 	// Module is the name that a build plugin gave, if one ran.
 	Module string `json:"-"`
 	// Rules describes every rule, fired or not.

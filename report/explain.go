@@ -35,7 +35,7 @@ func newExplainer(r *model.Report, all bool) *explainer {
 	e := &explainer{Report: r, baseNames: map[string]int{}}
 	e.caps = caps{sources: 3, classes: 2, failures: 2, frames: 5, changes: 1, members: 2, notes: 4, nameLength: 48}
 	if all {
-		e.caps = caps{many, many, many, many, many, many, many, many}
+		e.caps = caps{many, many, many, model.StretchLength, many, many, many, many}
 	}
 	for source := range r.Sources {
 		e.baseNames[baseName(source)]++

@@ -13,7 +13,7 @@ import (
 func worstFirst(failures []model.Failure) []model.Failure {
 	failures = slices.Clone(failures)
 	slices.SortStableFunc(failures, func(a, b model.Failure) int {
-		return cmp.Or(model.CompareFailures(a, b), len(a.Chain)-len(b.Chain))
+		return cmp.Or(model.CompareFailures(a, b), a.ChainLength()-b.ChainLength())
 	})
 	return failures
 }
@@ -40,8 +40,8 @@ func (e *explainer) failureRows(f *model.Finding) []row {
 			rows = append(rows, row{text: at})
 		}
 		shown, last = shown+1, len(rows)-1
-		if len(failure.Chain) > 2 && (i == 0 || all) {
-			rows = append(rows, row{label: "calls", text: e.chain(failure.Chain)})
+		if failure.ChainLength() > 2 && (i == 0 || all) {
+			rows = append(rows, row{label: "calls", text: e.chain(&failure)})
 		}
 		if why := grounds(failure); why != said && (i == 0 || all) {
 			rows, said = append(rows, row{label: "why", text: why}), why
@@ -94,24 +94,32 @@ func site(f model.Failure) string {
 		return "in " + at
 	case !f.Reachable:
 		return "in " + at + ", which no known entry point reaches"
-	case len(f.Chain) == 0 || prose.Frame(f.Chain[0]) == at:
+	case f.ChainLength() == 0:
 		return "in " + at
-	case f.Method == "" && len(f.Chain) == 1 && strings.HasPrefix(f.Chain[0], at+"."):
-		return "in " + prose.Frame(f.Chain[0])
 	}
-	return "in " + at + ", reached from " + prose.Frame(f.Chain[0])
+	switch root := f.Steps(0, 1)[0]; {
+	case prose.Frame(root) == at:
+		return "in " + at
+	case f.Method == "" && f.ChainLength() == 1 && strings.HasPrefix(root, at+"."):
+		return "in " + prose.Frame(root)
+	default:
+		return "in " + at + ", reached from " + prose.Frame(root)
+	}
 }
 
 // chain leaves out packages, as the line above it has those of both ends.
-func (e *explainer) chain(methods []string) string {
-	frames := make([]string, len(methods))
-	for i, method := range methods {
-		parts := strings.Split(prose.Frame(method), ".")
-		frames[i] = strings.Join(parts[max(0, len(parts)-2):], ".")
+func (e *explainer) chain(f *model.Failure) string {
+	frames := func(from, to int) string {
+		steps := f.Steps(from, to)
+		for i, method := range steps {
+			parts := strings.Split(prose.Frame(method), ".")
+			steps[i] = strings.Join(parts[max(0, len(parts)-2):], ".")
+		}
+		return strings.Join(steps, " -> ")
 	}
-	if left := len(frames) - e.caps.frames; left > 1 {
-		const head = 2
-		frames = slices.Replace(frames, head, head+left, "("+prose.Count(left, "call")+")")
+	const head = 2
+	if left := f.ChainLength() - e.caps.frames; left > 1 {
+		return frames(0, head) + " -> (" + prose.Count(left, "call") + ") -> " + frames(head+left, f.ChainLength())
 	}
-	return strings.Join(frames, " -> ")
+	return frames(0, f.ChainLength())
 }

@@ -76,7 +76,7 @@ type deck struct {
 
 func newDeck(r *model.Report, all bool) *deck {
 	d := &deck{explainer: newExplainer(r, false), sourceIDs: map[string]int{}}
-	d.caps.sources, d.caps.frames, d.caps.notes = 30, math.MaxInt, math.MaxInt
+	d.caps.sources, d.caps.frames, d.caps.notes = 30, model.StretchLength, math.MaxInt
 	d.caps.failures, d.caps.changes = cardFailures, cardChanges
 	if all {
 		d.caps.sources, d.caps.failures, d.caps.changes = math.MaxInt, math.MaxInt, math.MaxInt

@@ -23,6 +23,7 @@ func writeJSON(w io.Writer, report *model.Report, _ Options) error {
 		diff.Worse, diff.Removed = list(diff.Worse), filled(diff.Removed, fillFinding)
 		r.Diff = &diff
 	}
+	r.ListChains()
 	return jsonout.Write(w, r)
 }
 

@@ -8,19 +8,16 @@ import (
 // codeFlows gives the calls that lead to the worst failures. Consumers need a file
 // for every step, so one without source in the repository stays at the finding's own place.
 func (s sarifWriter) codeFlows(f *model.Finding, own sarifPhysical) (flows []sarifCodeFlow) {
-	const mostFlows, mostSteps, room = 3, 100, 250
+	const mostFlows, room = 3, 250
 	for _, failure := range worstFirst(f.Failures) {
-		if len(failure.Chain) == 0 || len(flows) == mostFlows || f.Severity == model.Note {
+		if failure.ChainLength() == 0 || len(flows) == mostFlows || f.Severity == model.Note {
 			continue
 		}
 		var steps []sarifStep
-		for i, method := range failure.Chain {
-			last := i == len(failure.Chain)-1
-			if i >= mostSteps-1 && !last {
-				continue
-			}
+		methods := failure.PlacedSteps()
+		for i, method := range methods {
 			text := prose.Frame(method)
-			if last {
+			if i == len(methods)-1 {
 				text += " throws " + thrown(failure)
 			}
 			step := sarifStep{Importance: "important", Location: sarifLocation{Physical: own, Message: &sarifText{Text: sarifSentence(text, room)}}}

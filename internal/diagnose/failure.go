@@ -41,9 +41,7 @@ func (f *Failure) Report(g *model.Graph) model.Failure {
 	r.Differs, r.Evidence = f.Differs, f.Verdict.Reason
 	r.From, r.Method = g.ClassTitle(f.From, f.Source), g.MemberTitle(f.From, f.Method, f.Source)
 	r.Class, r.Member = g.ClassTitle(f.Class, f.Source), g.MemberTitle(f.Class, f.Member, f.Source)
-	for _, m := range f.Chain {
-		r.Chain = append(r.Chain, m.Title(g))
-	}
+	r.Chain, r.ChainAfter = f.Chain.Spell(g)
 	if f.Source != nil {
 		r.Source = f.Source.Name
 	}

@@ -133,7 +133,7 @@ type Outcome struct {
 	// Decider is the method in which the deciding branch, guess or handler lies, if there is one.
 	Decider link.Member
 	// Chain has the methods from a root to the fault.
-	Chain []link.Member
+	Chain *Chain
 }
 
 // IsThrown reports whether a root leads to the fault, and nothing recovers from it.
@@ -209,25 +209,7 @@ func (g *Graph) trace(n *node, t throwable) Outcome {
 	if !g.escapes(n, reached, rumoured) {
 		return Outcome{Certainty: model.Guarded, Decider: g.skipping(n)}
 	}
-	path := n.path(reached, rumoured)
-	o := Outcome{Certainty: model.Guarded, Reachable: true, Caught: true, Chain: chain(path)}
-	for i := 0; i < len(path) && t != 0; i++ {
-		t, _ = g.cross(path[i].barriers, t)
-		o.Decider = decider(path[i:])
-	}
-	return o
-}
-
-// outcome describes a chain that is known to let a throwable through.
-func (n *node) outcome(t throwable, bound strength) Outcome {
-	path, weakest := n.path(t, bound), always
-	o := Outcome{Certainty: certainties[bound], Reachable: true, Rumoured: bound == rumoured || bound == guessed && path[0].isOption, Chain: chain(path)}
-	for at, e := range path {
-		if e.strength > weakest {
-			weakest, o.Decider = e.strength, decider(path[at:])
-		}
-	}
-	return o
+	return g.recovery(n, t)
 }
 
 // needsOf returns how sure it is that the other places which a failure needs are reached.
@@ -273,27 +255,6 @@ func (g *Graph) skipping(n *node) link.Member {
 		}
 	}
 	return link.Member{}
-}
-
-func decider(path []*edge) link.Member {
-	for _, e := range path {
-		if e.from.isMethod() {
-			return e.from.member()
-		}
-	}
-	return link.Member{}
-}
-
-func chain(path []*edge) (methods []link.Member) {
-	for _, e := range slices.Backward(path) {
-		for helper := range e.via.all {
-			methods = append(methods, helper.member())
-		}
-		if e.to.isMethod() {
-			methods = append(methods, e.to.member())
-		}
-	}
-	return methods
 }
 
 // Methods yields those that the cheap graph leads to, in no order. OutcomeAt tells which of them can run.

@@ -38,6 +38,8 @@ type question struct {
 type proof struct {
 	question
 	outer throwable
+	// trail is made when first needed.
+	trail *trail
 }
 
 func (n *node) searched() *search {
@@ -223,7 +225,7 @@ func (g *Graph) settle(first question) bool {
 			continue
 		}
 		s := q.to.search
-		s.proofs = append(s.proofs, proof{q, 1 << bits.TrailingZeros64(uint64(outer))})
+		s.proofs = append(s.proofs, proof{question: q, outer: 1 << bits.TrailingZeros64(uint64(outer))})
 		for bound := q.bound; bound < strengths; bound++ {
 			s.escapes[bound] |= q.thrown | reached
 		}
@@ -237,17 +239,4 @@ func (g *Graph) settle(first question) bool {
 		})
 	}
 	return first.to.lets(first.thrown, first.bound)
-}
-
-// path returns the edges that prove an answer, from the node back to a root.
-func (n *node) path(t throwable, bound strength) (edges []*edge) {
-	for n.search != nil {
-		at := slices.IndexFunc(n.search.proofs, func(p proof) bool { return p.bound <= bound && (p.thrown == t || t == reached) })
-		if at < 0 {
-			break
-		}
-		p := n.search.proofs[at]
-		edges, n, t, bound = append(edges, p.edge), p.from, p.outer, p.bound
-	}
-	return edges
 }

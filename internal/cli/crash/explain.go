@@ -100,7 +100,7 @@ func narrowed(f model.Finding, index int, seen map[position]*Crash) model.Findin
 		// Without frames it is unknown which of several references ran.
 		if failure.From == classOf(c.At) {
 			if !failure.Reachable || failure.Caught {
-				failure.Chain = slices.Clone(c.frames)
+				failure.Chain, failure.ChainAfter = slices.Clone(c.frames), nil
 				slices.Reverse(failure.Chain)
 			}
 			failure.Reachable, failure.Caught = true, false

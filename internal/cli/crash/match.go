@@ -65,7 +65,7 @@ func (c *Crash) names(class string) bool {
 func (c *Crash) interrupts(f *model.Failure) bool {
 	initialiser := c.Class + ".<clinit>"
 	return !f.Caught && (f.From+"."+nameOf(f.Method) == initialiser ||
-		slices.ContainsFunc(f.Chain, func(method string) bool { return prose.Frame(method) == initialiser }))
+		slices.ContainsFunc(f.Steps(0, f.ChainLength()), func(method string) bool { return prose.Frame(method) == initialiser }))
 }
 
 func count(conditions ...bool) int {

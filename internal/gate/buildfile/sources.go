@@ -15,10 +15,12 @@ func (a *annotator) traceChains(finding *model.Finding, deployables []*model.Dep
 	at := slices.IndexFunc(deployables, func(d *model.Deployable) bool { return d.Name == finding.Deployable })
 	for i := 0; at >= 0 && i < len(finding.Failures); i++ {
 		failure := &finding.Failures[i]
-		for step, method := range failure.Chain {
+		steps := failure.PlacedSteps()
+		callees := failure.Steps(min(1, len(steps)), len(steps))
+		for step, method := range steps {
 			nextClass, nextMember := failure.Class, failure.Member
-			if step+1 < len(failure.Chain) {
-				nextClass, nextMember = splitMethod(failure.Chain[step+1])
+			if step < len(callees) {
+				nextClass, nextMember = splitMethod(callees[step])
 			}
 			class, member := splitMethod(method)
 			source := memo(a.classes, finding.Deployable+"\x00"+class, func() classSource { return a.sourceOf(deployables[at].Newest(), class) })
@@ -27,7 +29,7 @@ func (a *annotator) traceChains(finding *model.Finding, deployables []*model.Dep
 			}
 			if line := source.lines.Of(member, model.ClassName(nextClass), nextMember); line > 0 && line <= len(source.doc.lineStarts) {
 				if failure.Places == nil {
-					failure.Places = make([]*model.Location, len(failure.Chain))
+					failure.Places = make([]*model.Location, len(steps))
 				}
 				failure.Places[step] = a.location(source.doc.wholeLine(line))
 			}
