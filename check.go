@@ -2,71 +2,14 @@ package cldoctor
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
-	"github.com/cldoctor/cldoctor/analyzers"
 	"github.com/cldoctor/cldoctor/internal/config"
-	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-// Check runs the rules. It fails only if there is none to run, or if a context is done.
-func (s *Scan) Check(ctx context.Context) (*model.Report, error) {
-	if len(s.rules.chosen) == 0 {
-		return nil, errors.New("every rule is switched off, so nothing would be checked")
-	}
-	if err := s.ReadAll(); err != nil {
-		return nil, err
-	}
-	candidates := s.newCandidates(ctx)
-	defer candidates.close()
-	var findings []model.Finding
-	var failed []model.Problem
-	run, withPOM, jars := evidence.NewRun(s.repositories, s.buildInfo), make([]int, len(s.Deployables)), make([]int, len(s.Deployables))
-	for i, d := range s.Deployables {
-		s.progress(Linking, i, len(s.Deployables))
-		declared := run.Of(d.Newest())
-		found, err := s.check(ctx, d, declared, candidates)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err != nil {
-			failed = append(failed, model.Problem{Source: d.Name, Message: err.Error()})
-		}
-		findings = append(findings, found...)
-		withPOM[i], jars[i] = declared.Counts()
-	}
-	r := s.Describe()
-	for i := range r.Deployables {
-		r.Deployables[i].JarsWithPOM, r.Deployables[i].Jars = withPOM[i], jars[i]
-	}
-	r.Problems = append(r.Problems, failed...)
-	r.Complete = len(r.Problems) == 0
-	r.Findings = findings
-	s.grade(r)
-	s.locate(r)
-	s.ignore(r)
-	if s.baseline != nil {
-		s.baseline.Apply(r, s.rules.ran)
-	}
-	r.ListChains()
-	return r, nil
-}
-
-// check runs the rules on one deployable.
-func (s *Scan) check(ctx context.Context, d *model.Deployable, declared *evidence.Evidence, candidates candidates) ([]model.Finding, error) {
-	if s.options.Jobs != 1 {
-		defer declared.ReadAhead()()
-	}
-	return analyzers.Check(ctx, d, s.rules.chosen, analyzers.Settings{
-		Evidence: declared.Of, Open: candidates.open, List: s.config.List,
-		Jobs: s.options.Jobs, Resources: s.config.Resources(), InertResources: s.config.List("inert-resources"),
-	})
-}
 
 // grade applies the config's bounds, and puts the most severe findings first.
 func (s *Scan) grade(r *model.Report) {

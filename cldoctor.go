@@ -58,6 +58,9 @@ type Options struct {
 
 	Jobs   int
 	Limits archive.Limits
+	// MaxMemory ends a scan with an error once the process needs more bytes than this; zero
+	// for no bound. No setting of the process changes: near the bound the scan runs the collector itself.
+	MaxMemory int64
 	// CacheDir keeps parsed archives between runs; empty for no cache.
 	CacheDir string
 	// Progress, if set, is told how far a stage has come. Calls never overlap.
@@ -67,7 +70,7 @@ type Options struct {
 // Stage is a part of a check.
 type Stage string
 
-// The stages, in order.
+// The stages, which each deployable passes in this order.
 const (
 	// Reading counts classes.
 	Reading Stage = "reading classes"
@@ -77,14 +80,14 @@ const (
 
 // Check scans the inputs and returns what it finds.
 //
-// An error means bad options, a bad config or baseline, or a cancelled context.
+// An error means bad options, a bad config or baseline, a cancelled context, or a need for more than MaxMemory.
 // An input that cannot be read is not an error: it is one of the report's
 // Problems, the rest is still scanned, and the report is not Complete.
 func Check(ctx context.Context, options Options) (*model.Report, error) {
-	scan, err := Open(ctx, options)
+	scan, r, err := OpenAndCheck(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	defer scan.Close()
-	return scan.Check(ctx)
+	scan.Close()
+	return r, nil
 }

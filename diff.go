@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/internal/text/textfile"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -18,6 +19,9 @@ import (
 // with the options, in front of their Inputs. The result describes the newer
 // one, but its Findings are only those that it adds or makes worse.
 func Diff(ctx context.Context, older, newer string, options Options) (*model.Report, error) {
+	ctx, stop := memory.Within(ctx, options.MaxMemory)
+	defer stop()
+	options.MaxMemory = 0
 	before, err := release(ctx, older, options)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/cldoctor/cldoctor/analyzers"
 	"github.com/cldoctor/cldoctor/internal/config"
 	"github.com/cldoctor/cldoctor/model"
@@ -61,6 +63,17 @@ func (set *ruleSet) choose(c *config.Config, o Options) error {
 		}
 	}
 	return nil
+}
+
+// readsAllClasses reports whether a chosen rule links, or is the user's own and so may. The others read the few that they need.
+func (set *ruleSet) readsAllClasses() bool {
+	return slices.ContainsFunc(set.chosen, func(rule *analyzers.Rule) bool {
+		return !slices.Contains(analyzers.All(), rule) || links(rule.Analyzer)
+	})
+}
+
+func links(a *analysis.Analyzer) bool {
+	return a == analyzers.Links || slices.ContainsFunc(a.Requires, links)
 }
 
 func (set *ruleSet) ran(id string) bool {

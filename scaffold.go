@@ -22,7 +22,7 @@ func (s *Scan) ConfigFile(ctx context.Context, dir string) (string, error) {
 	request := s.request()
 	request.LookupsOnly = true
 	text, err := deploy.Scaffold(request, dir)
-	return text, cmp.Or(ctx.Err(), err)
+	return text, cmp.Or(s.interruption(), ctx.Err(), err)
 }
 
 // CheckConfig returns what is wrong with a cldoctor.toml, without opening the inputs that it names.

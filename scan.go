@@ -12,6 +12,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/gate/baseline"
 	"github.com/cldoctor/cldoctor/internal/gate/buildfile"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -21,6 +22,9 @@ type Scan struct {
 	// Deployables must not be changed.
 	Deployables []*model.Deployable
 
+	// ctx has the memory budget, which stop ends.
+	ctx       context.Context
+	stop      context.CancelFunc
 	options   Options
 	config    *config.Config
 	rules     ruleSet
@@ -35,22 +39,37 @@ type Scan struct {
 // Open reads the inputs' tables of contents and builds their loader graphs. Its
 // errors are those of [Check]. Once ctx is done, nothing more can be read.
 func Open(ctx context.Context, options Options) (*Scan, error) {
-	s := &Scan{options: options}
-	if err := s.readSettings(); err != nil {
+	s, err := newScan(ctx, options)
+	if err != nil {
 		return nil, err
 	}
-	s.opener = archive.NewOpener(ctx, archive.Options{
-		Jobs: options.Jobs, Limits: options.Limits, CacheDir: options.CacheDir,
-		Progress: func(done, total int) { s.progress(Reading, done, total) },
-	})
-	var err error
-	s.Deployables, s.problems, err = deploy.Build(s.request())
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := s.layOut(s.request()); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
+
+func newScan(ctx context.Context, options Options) (*Scan, error) {
+	s := &Scan{options: options}
+	if err := s.readSettings(); err != nil {
+		return nil, err
+	}
+	s.ctx, s.stop = memory.Within(ctx, options.MaxMemory)
+	s.opener = archive.NewOpener(s.ctx, archive.Options{
+		Jobs: options.Jobs, Limits: options.Limits, CacheDir: options.CacheDir,
+		Progress: func(done, total int) { s.progress(Reading, done, total) },
+	})
+	return s, nil
+}
+
+func (s *Scan) layOut(request plan.Request) (err error) {
+	s.Deployables, s.problems, err = deploy.Build(request)
+	return cmp.Or(s.interruption(), err)
+}
+
+// interruption says why nothing more can be read; nil if all can.
+func (s *Scan) interruption() error { return cmp.Or(memory.Refusal(s.ctx), s.ctx.Err()) }
 
 func (s *Scan) request() plan.Request {
 	options := s.options
@@ -98,18 +117,27 @@ func (s *Scan) progress(stage Stage, done, total int) {
 // Close releases the open files.
 func (s *Scan) Close() {
 	_ = s.opener.Close() // they were only read
+	s.stop()
 }
 
 // ReadAll parses every class in parallel, which is much faster than reading
-// them all on demand. Its error is that of Open's context.
-func (s *Scan) ReadAll() error {
-	return s.opener.Parse(sourcesOf(s.Deployables...))
+// them all on demand. Its error is that of Open's context, or of MaxMemory.
+func (s *Scan) ReadAll() error { return s.read(sourcesOf(s.Deployables...)) }
+
+func (s *Scan) read(sources []*model.Source) error {
+	if err := s.opener.Parse(sources); err != nil {
+		return cmp.Or(s.interruption(), err)
+	}
+	return nil
 }
 
 // Problems lists what could not be read so far. Finding no class at all is a
 // problem too, so that a gate never passes for want of input.
 func (s *Scan) Problems() []model.Problem {
 	problems := slices.Concat(s.problems, s.opener.Problems())
+	if refusal := memory.Refusal(s.ctx); refusal != nil {
+		problems = append(problems, model.Problem{Source: s.firstInput(), Message: refusal.Error()})
+	}
 	hasClasses := func(source *model.Source) bool { return len(source.Classes) > 0 }
 	if len(problems) == 0 && !slices.ContainsFunc(sourcesOf(s.Deployables...), hasClasses) {
 		problems = append(problems, model.Problem{Source: s.firstInput(), Message: "no class was found in any input"})
@@ -127,19 +155,11 @@ func (s *Scan) firstInput() string {
 
 // sourcesOf returns each source once, in path order.
 func sourcesOf(deployables ...*model.Deployable) []*model.Source {
-	var sources []*model.Source
-	seen := map[*model.Source]bool{}
+	var loaders []*model.Loader
 	for _, d := range deployables {
 		for _, g := range d.Graphs {
-			for _, l := range g.AllLoaders() {
-				for _, element := range l.Path {
-					if !seen[element.Source] {
-						seen[element.Source] = true
-						sources = append(sources, element.Source)
-					}
-				}
-			}
+			loaders = append(loaders, g.AllLoaders()...)
 		}
 	}
-	return sources
+	return plan.SourcesOn(plan.Unique(loaders))
 }

@@ -47,8 +47,9 @@ type Source struct {
 
 // Content reads a Source on demand. It is safe for concurrent use.
 type Content interface {
-	// Class returns the definition of Source.Classes[index], the same pointer
-	// every time. A *BadClassError means that the runtime would fail too.
+	// Class returns the definition of Source.Classes[index], the same pointer for
+	// as long as one deployable is checked. Copies of a jar share it.
+	// A *BadClassError means that the runtime would fail too.
 	Class(index int) (*Class, error)
 	// Details reads the class again, for its control flow; nil if that cannot be had. Its form may change.
 	Details(index int) *flow.Class

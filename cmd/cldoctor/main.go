@@ -10,14 +10,20 @@ import (
 	"time"
 
 	"github.com/cldoctor/cldoctor/internal/cli/command"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/internal/text/atomicfile"
 )
 
 func main() {
-	tuneCollector()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	os.Exit(untilSignal(signals, func(ctx context.Context) int { return command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr) }))
+	status := untilSignal(signals, func(ctx context.Context) int {
+		ctx, stop := memory.Govern(ctx)
+		defer stop()
+		return command.Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	})
+	atomicfile.Halt()
+	os.Exit(status)
 }
 
 // untilSignal returns the exit status of the work, or that of a signal which comes first.
@@ -37,7 +43,6 @@ func untilSignal(signals <-chan os.Signal, work func(context.Context) int) int {
 		case <-done:
 		case <-time.After(grace):
 		}
-		atomicfile.Halt()
 		number, _ := received.(syscall.Signal)
 		return signalled + int(number)
 	}

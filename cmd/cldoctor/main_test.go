@@ -2,13 +2,9 @@ package main
 
 import (
 	"context"
-	"math"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func TestASignalEndsWorkThatIsStuck(t *testing.T) {
@@ -24,24 +20,5 @@ func TestASignalEndsWorkThatIsStuck(t *testing.T) {
 	})
 	if status != 143 || !<-cancelled {
 		t.Errorf("with one: %d", status)
-	}
-}
-
-func TestTheMemoryLimitEndsWithTheFirstCollection(t *testing.T) {
-	limited := func() bool { return debug.SetMemoryLimit(-1) != math.MaxInt64 }
-	debug.SetMemoryLimit(math.MaxInt64)
-	t.Setenv("GOMEMLIMIT", "")
-	t.Setenv("GOGC", "50")
-	if tuneCollector(); limited() {
-		t.Fatal("GOGC is overridden")
-	}
-	t.Setenv("GOGC", "")
-	if tuneCollector(); !limited() {
-		t.Fatal("the first collection is not put off")
-	}
-	for deadline := time.Now().Add(time.Minute); limited(); runtime.GC() {
-		if time.Now().After(deadline) {
-			t.Fatal("a large scan would collect without pause")
-		}
 	}
 }

@@ -1,7 +1,8 @@
 package archive
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"iter"
@@ -9,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -35,6 +38,7 @@ type Archive struct {
 	IsJmod bool
 
 	opener  *Opener
+	outer   *Archive // nil on disk
 	depth   int
 	family  *family
 	entries []zipdir.Entry
@@ -46,6 +50,9 @@ type Archive struct {
 	// headless says that an entry's offset is that of its data, as in a tar.
 	headless bool
 	origins  map[string]origin // for a merged archive
+	original *original
+	// used says that its classes have been asked for.
+	used atomic.Bool
 
 	indexOnce sync.Once
 	index     map[string]int32
@@ -125,7 +132,16 @@ func (a *Archive) Read(name string) ([]byte, error) {
 		return nil, named(a.NameOf(name), fs.ErrNotExist)
 	}
 	data, err := a.read(e)
-	return data, named(a.NameOf(name), err)
+	return data, a.failure(name, err)
+}
+
+// failure names the entry in an error. One that is too large to read is a problem of the scan,
+// even where the caller would pass over a damaged one, as the runtime does read it.
+func (a *Archive) failure(entry string, err error) error {
+	if limit, past := errors.AsType[*LimitError](err); past && (limit.Limit == entrySizeLimit || limit.Limit == totalSizeLimit) {
+		a.opener.problem(a.NameOf(entry), limit)
+	}
+	return named(a.NameOf(entry), err)
 }
 
 // contents returns the whole of a raw dex file.
@@ -133,7 +149,10 @@ func (a *Archive) contents() ([]byte, error) {
 	if err := a.opener.options.Limits.checkEntrySize(filepath.Base(a.Name), a.size); err != nil {
 		return nil, named(a.Name, err)
 	}
-	data := make([]byte, a.size)
+	var data []byte
+	if err := memory.Take(a.opener.ctx, a.size, func() string { return a.Name }, func() { data = make([]byte, a.size) }); err != nil {
+		return nil, err
+	}
 	_, err := a.data.ReadAt(data, 0)
 	return data, named(a.Name, err)
 }
@@ -162,7 +181,7 @@ func (a *Archive) artifactOf(entry string) *model.Artifact {
 }
 
 // Nested opens an entry that is itself a zip or a dex file. A stored one is
-// read in place, and a compressed one is inflated into memory.
+// read in place, and a compressed one is in memory until [Opener.Release].
 func (a *Archive) Nested(name string) (*Archive, error) {
 	if from, merged := a.origins[name]; merged {
 		return from.Nested(from.entry.Name)
@@ -176,30 +195,41 @@ func (a *Archive) Nested(name string) (*Archive, error) {
 			return opened{nil, named(a.NameOf(name), fs.ErrNotExist)}
 		}
 		nested, err := a.openNested(e, a.family)
-		return opened{nested, named(a.NameOf(name), err)}
+		return opened{nested, a.failure(name, err)}
 	})
 	return result.archive, result.err
 }
 
 func (a *Archive) openNested(e *zipdir.Entry, f *family) (*Archive, error) {
-	nested := &Archive{Artifact: a.artifactOf(e.Name), File: a.File, opener: a.opener, family: f, depth: a.depth + 1, file: a.file, size: e.Size}
+	nested := &Archive{Artifact: a.artifactOf(e.Name), File: a.File, opener: a.opener, family: f, outer: a, depth: a.depth + 1, file: a.file, original: new(original)}
 	if err := a.opener.options.Limits.checkDepth(nested.depth); err != nil {
 		return nil, err
 	}
-	if e.Method == zipdir.Stored && !e.Encrypted {
-		offset, err := a.dataOffset(e)
-		if err != nil {
-			return nil, err
-		}
-		nested.data, nested.size = io.NewSectionReader(a.data, offset, e.Packed), e.Packed
-	} else {
-		data, err := a.read(e)
-		if err != nil {
-			return nil, err
-		}
-		nested.data = bytes.NewReader(data)
+	offset, err := a.dataOffset(e)
+	if err == nil {
+		err = cmp.Or(checkMethod(e), a.charge(e))
 	}
-	return nested.recognise()
+	if err == nil && e.Method != zipdir.Stored {
+		err = a.checkReadable(e)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case e.Method == zipdir.Stored:
+		nested.data, nested.size = io.NewSectionReader(a.data, offset, e.Packed), e.Packed
+		return nested.recognise()
+	}
+	data := a.inflatedEntry(e, offset)
+	nested.data, nested.size = data, e.Size
+	if known := data.original.Load(); known != nil {
+		err = nested.copyOf(known, nil)
+	} else if _, err = nested.recognise(); err == nil && nested.Format == Zip {
+		data.original.Store(nested.original)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nested, nil
 }
 
 // Sub returns a folder, such as BOOT-INF/classes/, as a Directory of its own.
@@ -236,7 +266,7 @@ func (a *Archive) Without(prefixes ...string) *Archive {
 }
 
 func (a *Archive) part(artifact *model.Artifact, format Format) *Archive {
-	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, depth: a.depth, data: a.data, size: a.size, file: a.file, headless: a.headless}
+	return &Archive{Artifact: artifact, File: a.File, Format: format, opener: a.opener, family: a.family, outer: a.outer, depth: a.depth, data: a.data, size: a.size, file: a.file, headless: a.headless, original: new(original)}
 }
 
 // TrailingJunk reports whether bytes follow the end of a zip. It loads from a

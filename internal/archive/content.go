@@ -19,33 +19,65 @@ import (
 
 // content is the model.Content of a jar or a class directory.
 type content struct {
-	archive      *Archive
-	view         view
-	source       *model.Source
-	multiRelease bool
+	*listing
+	archive *Archive
+	view    view
+	source  *model.Source
 
-	// These run parallel to source.Classes.
-	entries []int32
-	classes []atomic.Pointer[model.Class]
-
-	parsed   atomic.Bool // Parse has taken it on
-	failures sync.Map    // a class's index to its error
-	digests  sync.Map    // a class's index to its digest
+	failures sync.Map // a class's index to its error
 
 	signaturesOnce sync.Once
 	signatures     *jarsign.Jar
 	protections    memo[int, model.Protection]
+}
+
+// listing is what the copies of an archive share of their content.
+type listing struct {
+	multiRelease bool
+	names        []model.Name
+	entries      []int32 // parallel to names
+	defects      []model.Defect
+
+	held   held[parsed]
+	loaded bool // guarded by held
 
 	resourcesOnce sync.Once
 	resources     []model.Resource
 	resourceIndex map[string]*zipdir.Entry
 }
 
+// parsed is what Opener.Release gives up of a listing.
+type parsed struct {
+	classes []atomic.Pointer[model.Class] // parallel to the names
+	batches []sync.Once
+	failed  sync.Map // the index of each class that a copy could not read
+	digests sync.Map // a class's index to its digest
+
+	claimed  atomic.Bool // Parse has taken it on
+	followed sync.Map    // each content for which it has
+}
+
+func (c *content) parsed() *parsed {
+	if p := c.held.value.Load(); p != nil {
+		return p
+	}
+	return c.held.get(c.archive.opener, c.listing, c.archive.original.isWanted, func() (_ *parsed, size int64) {
+		if c.loaded {
+			c.archive.original.recalled.Store(true)
+		}
+		c.loaded = true
+		for i := range c.entries {
+			size += c.entry(i).Size / 2 // about what a class takes once it is parsed
+		}
+		return &parsed{classes: make([]atomic.Pointer[model.Class], len(c.entries)), batches: make([]sync.Once, len(c.entries)/batchSize+1)}, size
+	})
+}
+
 func (c *content) entry(index int) *zipdir.Entry { return &c.archive.entries[c.entries[index]] }
 
 // Class implements model.Content.
 func (c *content) Class(index int) (*model.Class, error) {
-	if class := c.classes[index].Load(); class != nil {
+	if class := c.parsed().classes[index].Load(); class != nil {
 		return class, nil
 	}
 	if err, failed := c.failures.Load(index); failed {
@@ -75,10 +107,12 @@ func (c *content) publish(index int, class *model.Class, err error) (*model.Clas
 	if fault := c.manifestFault(); fault != nil && c.source.Classes[index].Package() != 0 {
 		err = &model.BadClassError{Throws: "ClassNotFoundException", Reason: fmt.Sprintf("the jar's manifest cannot be parsed (%v)", fault)}
 	}
+	p := c.parsed()
 	if err == nil {
-		c.classes[index].CompareAndSwap(nil, class)
-		return c.classes[index].Load(), nil
+		p.classes[index].CompareAndSwap(nil, class)
+		return p.classes[index].Load(), nil
 	}
+	p.failed.Store(index, nil)
 	if _, bad := errors.AsType[*model.BadClassError](err); !bad {
 		err = c.unreadable(c.entry(index), err)
 	}
@@ -117,7 +151,7 @@ func (c *content) Details(index int) *flow.Class {
 
 // Digest implements model.Content.
 func (c *content) Digest(index int) string {
-	if digest, known := c.digests.Load(index); known {
+	if digest, known := c.parsed().digests.Load(index); known {
 		return digest.(string)
 	}
 	r := newReader(0)
@@ -128,7 +162,7 @@ func (c *content) Digest(index int) string {
 		return ""
 	}
 	digest := fmt.Sprintf("%x", sha256.Sum256(data))
-	c.digests.Store(index, digest)
+	c.parsed().digests.Store(index, digest)
 	return digest
 }
 

@@ -44,13 +44,15 @@ func (a *Archive) ModuleDex(module string) []*model.Source {
 type dexEntry struct {
 	*model.Artifact
 	files []*dex.File
+	// entry is empty for the archive itself.
+	entry string
 }
 
 // openDex reads an entry, or with no entry the archive itself.
 func (a *Archive) openDex(entry string) dexEntry {
 	d, read := dexEntry{Artifact: a.Artifact}, a.contents
 	if entry != "" {
-		d, read = dexEntry{Artifact: a.artifactOf(entry)}, func() ([]byte, error) { return a.Read(entry) }
+		d, read = dexEntry{Artifact: a.artifactOf(entry), entry: entry}, func() ([]byte, error) { return a.Read(entry) }
 	}
 	data, err := read()
 	if err == nil {
@@ -137,8 +139,9 @@ func (a *Archive) loadDex(entries []dexEntry, resources *Archive) []*model.Sourc
 		if at := slices.IndexFunc(d.files, func(f *dex.File) bool { return f.Rejected != "" }); at >= 0 {
 			reason = d.files[at].Rejected
 		} else if d.files != nil {
+			reopen := a.reopener(d.entry)
 			for position, f := range d.files {
-				sources = append(sources, a.dexSource(d.Artifact, position, f, resources))
+				sources = append(sources, a.dexSource(d.Artifact, position, f, reopen, resources))
 				resources = nil
 			}
 			continue
@@ -152,6 +155,19 @@ func (a *Archive) loadDex(entries []dexEntry, resources *Archive) []*model.Sourc
 	return sources
 }
 
+// reopener returns a function that reads an entry's dex files again, once for all of them.
+func (a *Archive) reopener(entry string) func() []*dex.File {
+	var files held[[]*dex.File]
+	return func() []*dex.File {
+		return *files.get(a.opener, nil, never, func() (*[]*dex.File, int64) {
+			if a.file != nil && a.file.checkUnchanged() != nil {
+				return new([]*dex.File), 0
+			}
+			return new(a.openDex(entry).files), 0
+		})
+	}
+}
+
 // dexLibrary names the archive without its version or its dex number.
 func (a *Archive) dexLibrary() string {
 	name := path.Base(strings.ReplaceAll(a.Name, `\`, "/"))
@@ -161,13 +177,18 @@ func (a *Archive) dexLibrary() string {
 	return splitFileName(strings.TrimSuffix(name, path.Ext(name))).Artifact
 }
 
-func (a *Archive) dexSource(file *model.Artifact, position int, f *dex.File, resources *Archive) *model.Source {
+func (a *Archive) dexSource(file *model.Artifact, position int, f *dex.File, reopen func() []*dex.File, resources *Archive) *model.Source {
 	name := file.Name
 	if position > 0 {
 		name += "#" + strconv.Itoa(position+1)
 	}
 	s := &model.Source{Name: name, Artifact: file, File: a.File, Library: a.dexLibrary(), Classes: f.Classes, DexVersion: f.Version, Shrunk: f.IsShrunk()}
-	s.Content = newDexContent(a.opener, s, f, resources)
+	s.Content = newDexContent(a.opener, s, f, func() *dex.File {
+		if files := reopen(); position < len(files) && slices.Equal(files[position].Classes, s.Classes) {
+			return files[position]
+		}
+		return nil
+	}, resources)
 	return s
 }
 
@@ -186,7 +207,7 @@ func (a *Archive) lostDex(file *model.Artifact, entries []dexEntry, defect model
 // withoutDex reads a directory, or a zip with no dex file. ART takes only resources from it.
 func (a *Archive) withoutDex() []*model.Source {
 	s := a.newSource()
-	s.Content = newDexContent(a.opener, s, &dex.File{}, a)
+	s.Content = newDexContent(a.opener, s, nil, func() *dex.File { return nil }, a)
 	var dexFiles []string
 	for i := range a.entries {
 		if name := a.entries[i].Name; a.Format == Directory && strings.HasSuffix(name, ".dex") {

@@ -16,11 +16,18 @@ const dexBatchSize = 4096
 // dexContent is the model.Content of a dex file.
 type dexContent struct {
 	opener    *Opener
-	name      string
-	file      *dex.File
+	source    *model.Source
 	resources *content // nil where there are none
-	batches   []func() []parsedClass
-	claimed   atomic.Bool // Parse has taken it on
+	// reopen reads the file again after it was released, and gives nil if it cannot.
+	reopen func() *dex.File
+	held   held[dexClasses]
+}
+
+// dexClasses is what Opener.Release gives up of a dex file.
+type dexClasses struct {
+	file    *dex.File // nil if it could not be read again
+	batches []func() []parsedClass
+	claimed atomic.Bool // Parse has taken it on
 }
 
 type parsedClass struct {
@@ -28,39 +35,61 @@ type parsedClass struct {
 	err   error
 }
 
-func newDexContent(o *Opener, s *model.Source, f *dex.File, resources *Archive) *dexContent {
-	c := &dexContent{opener: o, name: s.Name, file: f}
+func newDexContent(o *Opener, s *model.Source, f *dex.File, reopen func() *dex.File, resources *Archive) *dexContent {
+	c := &dexContent{opener: o, source: s, reopen: reopen}
 	if resources != nil {
-		c.resources = &content{archive: resources, source: s}
+		c.resources = &content{listing: new(listing), archive: resources, source: s}
 	}
-	for start := 0; start < len(f.Classes); start += dexBatchSize {
-		c.batches = append(c.batches, sync.OnceValue(func() []parsedClass { return c.parseBatch(start) }))
-	}
+	c.hold(func() *dex.File { return f })
 	return c
 }
 
-func (c *dexContent) batchLength(start int) int { return min(dexBatchSize, len(c.file.Classes)-start) }
+func (c *dexContent) hold(open func() *dex.File) *dexClasses {
+	return c.held.get(c.opener, c, never, func() (*dexClasses, int64) {
+		d := &dexClasses{file: open()}
+		for start := 0; start < len(c.source.Classes); start += dexBatchSize {
+			d.batches = append(d.batches, sync.OnceValue(func() []parsedClass { return c.parseBatch(d.file, start) }))
+		}
+		return d, 0
+	})
+}
 
-func (c *dexContent) parseBatch(start int) []parsedClass {
-	parser := c.file.NewParser()
-	defer parser.Close()
+func (c *dexContent) classes() *dexClasses {
+	if d := c.held.value.Load(); d != nil {
+		return d
+	}
+	return c.hold(c.reopen)
+}
+
+func (c *dexContent) batchLength(start int) int {
+	return min(dexBatchSize, len(c.source.Classes)-start)
+}
+
+func (c *dexContent) parseBatch(file *dex.File, start int) []parsedClass {
+	parse := func(int) (*model.Class, error) { return nil, errChanged }
+	if file != nil {
+		parser := file.NewParser()
+		defer parser.Close()
+		parse = parser.Parse
+	}
 	batch := make([]parsedClass, c.batchLength(start))
 	for i := range batch {
-		class, err := parser.Parse(start + i)
+		class, err := parse(start + i)
 		if err != nil {
-			c.opener.problem(c.name, err)
+			c.opener.problem(c.source.Name, err)
 		}
-		batch[i] = parsedClass{class, named(c.name, err)}
+		batch[i] = parsedClass{class, named(c.source.Name, err)}
 	}
 	return batch
 }
 
 func (c *dexContent) tasks() []task {
-	if c.claimed.Swap(true) {
+	d := c.classes()
+	if d.claimed.Swap(true) {
 		return nil
 	}
 	var tasks []task
-	for i, parse := range c.batches {
+	for i, parse := range d.batches {
 		tasks = append(tasks, task{classes: c.batchLength(i * dexBatchSize), run: func() { parse() }})
 	}
 	return tasks
@@ -68,15 +97,25 @@ func (c *dexContent) tasks() []task {
 
 // Class implements model.Content.
 func (c *dexContent) Class(index int) (*model.Class, error) {
-	parsed := c.batches[index/dexBatchSize]()[index%dexBatchSize]
+	parsed := c.classes().batches[index/dexBatchSize]()[index%dexBatchSize]
 	return parsed.class, parsed.err
 }
 
 // Details implements model.Content.
-func (c *dexContent) Details(index int) *flow.Class { return c.file.Details(index) }
+func (c *dexContent) Details(index int) *flow.Class {
+	if file := c.classes().file; file != nil {
+		return file.Details(index)
+	}
+	return nil
+}
 
 // Digest implements model.Content.
-func (c *dexContent) Digest(index int) string { return c.file.Digest(index) }
+func (c *dexContent) Digest(index int) string {
+	if file := c.classes().file; file != nil {
+		return file.Digest(index)
+	}
+	return ""
+}
 
 // Protection implements model.Content. ART neither seals nor signs packages.
 func (c *dexContent) Protection(int) model.Protection { return model.Protection{} }
@@ -92,7 +131,7 @@ func (c *dexContent) Resources() []model.Resource {
 // ReadResource implements model.Content.
 func (c *dexContent) ReadResource(name string) ([]byte, error) {
 	if c.resources == nil {
-		return nil, named(c.name+"!/"+name, fs.ErrNotExist)
+		return nil, named(c.source.Name+"!/"+name, fs.ErrNotExist)
 	}
 	return c.resources.ReadResource(name)
 }

@@ -10,11 +10,11 @@ import (
 
 // Limits bound what an input may make the scan do. A zero field takes its default.
 type Limits struct {
-	// EntrySize is the inflated size of one entry, in bytes. Above 64 MiB a class
+	// EntrySize is the inflated size of one entry that is read, in bytes. Above 64 MiB a class
 	// file may have only a 16th of it, and above 16 MiB a manifest only a 64th.
 	EntrySize int64
 	// TotalSize is the inflated size of all entries of a file, with those of
-	// the archives nested in it, in bytes.
+	// the archives nested in it, in bytes. A resource above 4 MiB counts only if it is read.
 	TotalSize int64
 	// Depth is the number of archives around a nested one.
 	Depth int
@@ -45,7 +45,7 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("%s, past the limit of %d; raise --%s if you trust this input", e.found, e.Max, e.Limit)
 }
 
-const depthLimit = "max-depth"
+const depthLimit, entrySizeLimit, totalSizeLimit = "max-depth", "max-entry-size", "max-total-size"
 
 func (l Limits) checkEntrySize(name string, size int64) error {
 	limit := l.EntrySize
@@ -57,7 +57,7 @@ func (l Limits) checkEntrySize(name string, size int64) error {
 	if size <= limit {
 		return nil
 	}
-	return &LimitError{"max-entry-size", limit, fmt.Sprintf("%q has %d bytes", name, size)}
+	return &LimitError{entrySizeLimit, limit, fmt.Sprintf("%q has %d bytes", name, size)}
 }
 
 // isManifestLike tells the entries that take many times their size once they are parsed.
@@ -79,7 +79,7 @@ func (l Limits) checkTotalSize(size int64) error {
 	if size <= l.TotalSize {
 		return nil
 	}
-	return &LimitError{"max-total-size", l.TotalSize, fmt.Sprintf("its entries inflate to %d bytes or more", size)}
+	return &LimitError{totalSizeLimit, l.TotalSize, fmt.Sprintf("its entries inflate to %d bytes or more", size)}
 }
 
 func (l Limits) checkDepth(depth int) error {

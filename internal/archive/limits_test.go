@@ -15,7 +15,7 @@ import (
 
 func TestEachLimitHoldsExactly(t *testing.T) {
 	path := classgen.WriteJar(t, filepath.Join(t.TempDir(), "a.jar"),
-		classgen.Text("twelve-bytes", strings.Repeat("x", 1000)), classgen.Text("b", strings.Repeat("y", 500)))
+		classgen.Text("twelve.class", strings.Repeat("x", 1000)), classgen.Text("b", strings.Repeat("y", 500)))
 	for flag, limits := range map[string]func(slack int) archive.Limits{
 		"max-entry-size":  func(slack int) archive.Limits { return archive.Limits{EntrySize: int64(1000 + slack)} },
 		"max-total-size":  func(slack int) archive.Limits { return archive.Limits{TotalSize: int64(1500 + slack)} },

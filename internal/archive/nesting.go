@@ -4,12 +4,37 @@ import (
 	"errors"
 	"path"
 	"sync/atomic"
+
+	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 )
 
 // family is what an archive on disk and those nested in it use up together.
 type family struct {
 	inflatedSize atomic.Int64
 	entries      atomic.Int64
+	// charged has the outcome for each large entry that was read, by name.
+	charged memo[string, error]
+}
+
+func (a *Archive) countEntries(count int64) error {
+	return a.opener.options.Limits.checkEntries(a.family.entries.Add(count))
+}
+
+func (a *Archive) countSize(size int64) error {
+	return a.opener.options.Limits.checkTotalSize(a.family.inflatedSize.Add(min(size, 1<<48)))
+}
+
+// isCountedWhenRead tells the large resources, most of which are never read. All else counts when its zip is opened.
+func isCountedWhenRead(e *zipdir.Entry) bool {
+	return max(e.Size, e.Packed) > probeBudget && !IsClass(e.Name)
+}
+
+// charge counts an entry that is about to be read, once.
+func (a *Archive) charge(e *zipdir.Entry) error {
+	if !isCountedWhenRead(e) || a.root != "" || a.headless {
+		return nil
+	}
+	return a.family.charged.get(a.NameOf(e.Name), func() error { return a.countSize(max(e.Size, e.Packed)) })
 }
 
 // probeBudget bounds the search for deep nesting in one jar, in bytes and entries.

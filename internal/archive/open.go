@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -25,7 +26,7 @@ func (o *Opener) openPath(path string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{Artifact: &model.Artifact{Name: path}, File: path, opener: o, family: new(family)}
+	a := &Archive{Artifact: &model.Artifact{Name: path}, File: path, opener: o, family: new(family), original: new(original)}
 	if info.IsDir() {
 		a.Format, a.root = Directory, path
 		if err := a.walk("", []fs.FileInfo{info}); err != nil {
@@ -63,12 +64,31 @@ func (a *Archive) recognise() (*Archive, error) {
 	case isForeign(head):
 		err = errors.New(notArchive + "it is an archive of another format; unpack it and pass its directory")
 	default:
-		err = a.readZip(head)
+		err = a.copyOf(a.opener.originals.get(a, 0, a.size, a.original), head)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return a, nil
+}
+
+// copyOf gives a zip the table of contents of its original, which the first copy reads.
+func (a *Archive) copyOf(o *original, head []byte) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	a.Format, a.original = Zip, o
+	if o.zip == nil {
+		if err := a.readZip(head); err != nil {
+			return err
+		}
+		o.zip, o.entries, o.isJmod = a.zip, a.entries, a.IsJmod
+	} else if err := a.countEntries(o.count); err != nil {
+		return err
+	}
+	a.zip, a.entries, a.IsJmod = o.zip, o.entries, o.isJmod
+	o.copies.Add(1)
+	o.waiting.Add(1)
+	return a.countSize(o.total)
 }
 
 func (a *Archive) readZip(head []byte) (err error) {
@@ -80,7 +100,7 @@ func (a *Archive) readZip(head []byte) (err error) {
 	if a.zip.TrailingJunk && !bytes.HasPrefix(head, []byte("PK")) && (!bytes.HasPrefix(head, []byte("#!")) || a.endsAsTar()) {
 		return errors.New(notArchive + "it has a zip inside, but neither starts nor ends as one; unpack it and pass the jars")
 	}
-	a.Format, a.IsJmod = Zip, bytes.HasPrefix(head, []byte("JM\x01\x00"))
+	a.IsJmod = bytes.HasPrefix(head, []byte("JM\x01\x00"))
 	if err := a.readDirectory(); err != nil || !a.IsJmod {
 		return err
 	}
@@ -131,7 +151,15 @@ func (a *Archive) readDirectory() (err error) {
 	if err := limits.checkEntrySize("the central directory", a.zip.Size()); err != nil {
 		return err
 	}
-	accept := func(count int) error { return limits.checkEntries(a.family.entries.Add(int64(count))) }
+	name := func() string { return a.Name }
+	accept := func(count int) error {
+		a.original.count = int64(count)
+		return a.countEntries(int64(count))
+	}
+	// The entries take up to twice the room of their records, which are held meanwhile.
+	if refusal := memory.Take(a.opener.ctx, 3*a.zip.Size(), name, func() {}); refusal != nil {
+		return refusal
+	}
 	if a.entries, err = a.zip.Entries(a.data, accept); err != nil {
 		return err
 	}
@@ -141,16 +169,16 @@ func (a *Archive) readDirectory() (err error) {
 		if err := limits.checkPath(e.Name); err != nil {
 			return err
 		}
-		// A stored entry costs nothing until it is read, and is checked then.
-		if err := limits.checkEntrySize(e.Name, e.Size); err != nil && e.Method != zipdir.Stored {
+		if isCountedWhenRead(e) {
+			continue
+		}
+		if err := limits.checkEntrySize(e.Name, e.Size); err != nil && IsClass(e.Name) && e.Method != zipdir.Stored {
 			return err
 		}
 		total = min(total+max(e.Size, e.Packed), math.MaxInt64/4)
 	}
-	if err := limits.checkTotalSize(total); err != nil {
-		return err
-	}
-	return limits.checkTotalSize(a.family.inflatedSize.Add(total))
+	a.original.total = total
+	return limits.checkTotalSize(total)
 }
 
 // walk lists a folder. Like the JVM it follows symbolic links, but not back

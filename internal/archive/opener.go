@@ -3,7 +3,7 @@
 //
 // An archive is read as its runtime reads it. Opening one reads only its table
 // of contents; entries are inflated on demand, or in bulk by [Opener.Parse].
-// Input is untrusted: it is held to [Limits], and nothing is ever extracted to
+// Copies of a zip share that work, wherever they lie. Input is untrusted: it is held to [Limits], and nothing is ever extracted to
 // disk. Everything here is safe for concurrent use.
 package archive
 
@@ -41,11 +41,13 @@ type Opener struct {
 	files    filePool
 	cache    func() *cache.Cache // which gives nil if there is none
 	archives memo[string, opened]
-	// nestedClasses has what was parsed from nested archives, by its content.
-	nestedClasses memo[cache.Key, []*model.Class]
+	// originals has the zips by their bytes, and inflations the compressed entries by theirs.
+	originals  byContent[original]
+	inflations byContent[inflated]
 
 	mu       sync.Mutex
 	problems map[string]string
+	holdings []holding // oldest first
 }
 
 type opened struct {

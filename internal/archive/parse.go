@@ -62,16 +62,33 @@ func (o *Opener) Parse(sources []*model.Source) error {
 	return o.ctx.Err()
 }
 
+// tasks has the first copy of an archive parse for all.
 func (c *content) tasks() []task {
-	if c.parsed.Swap(true) {
+	if !c.archive.used.Swap(true) {
+		c.archive.original.waiting.Add(-1)
+	}
+	p := c.parsed()
+	if _, known := p.followed.LoadOrStore(c, nil); known {
 		return nil
 	}
 	var tasks []task
 	for start := 0; start < len(c.entries); start += batchSize {
 		b := batch{c, start, min(batchSize, len(c.entries)-start)}
-		tasks = append(tasks, task{b.size, b.load})
+		tasks = append(tasks, task{b.size, func() { p.batches[start/batchSize].Do(b.load) }})
 	}
-	return tasks
+	if !p.claimed.Swap(true) {
+		return tasks
+	}
+	// Having no classes, this comes last and seldom waits.
+	return []task{{run: func() {
+		for _, t := range tasks {
+			t.run()
+		}
+		for index := range p.failed.Range {
+			_, _ = c.Class(index.(int)) // each copy is reported under its own name
+		}
+		c.unchanged()
+	}}}
 }
 
 // batch is a run of a source's classes.
@@ -83,36 +100,16 @@ type batch struct {
 func (b batch) load() {
 	r := newReader(bulkReadAhead)
 	defer r.close()
-	cache := b.archive.opener.cache()
-	key, keyed := b.key(cache, r)
-	if !keyed || b.archive.depth == 0 {
-		b.obtain(r, cache, key, keyed)
+	store := b.archive.opener.cache()
+	key, cacheable := b.key(store, r)
+	if cacheable && b.adopt(store.Get(key)) {
 		return
-	}
-	// The deployables of one project carry the same libraries.
-	isFirst := false
-	classes := b.archive.opener.nestedClasses.get(key, func() []*model.Class {
-		isFirst = true
-		return b.obtain(r, cache, key, true)
-	})
-	if !isFirst && !b.adopt(classes) {
-		b.obtain(r, cache, key, true)
-	}
-}
-
-// obtain publishes the classes, from the cache or by parsing, and returns them.
-func (b batch) obtain(r *reader, store *cache.Cache, key cache.Key, keyed bool) []*model.Class {
-	cacheable := keyed && store != nil
-	if cacheable {
-		if classes := store.Get(key); b.adopt(classes) {
-			return classes
-		}
 	}
 	parser := classfile.NewParser()
 	classes, errs := make([]*model.Class, b.size), make([]error, b.size)
 	for i := range classes {
 		if classes[i], errs[i] = b.parse(r, parser, b.start+i); b.archive.opener.ctx.Err() != nil {
-			return nil
+			return
 		}
 	}
 	parser.Close()
@@ -122,12 +119,11 @@ func (b batch) obtain(r *reader, store *cache.Cache, key cache.Key, keyed bool) 
 	if b.unchanged() && cacheable {
 		store.Put(key, classes)
 	}
-	return classes
 }
 
 // unchanged reports whether the file is still the one that was opened, and marks the scan incomplete if not.
-func (b batch) unchanged() bool {
-	a := b.archive
+func (c *content) unchanged() bool {
+	a := c.archive
 	if a.file == nil || a.file.checkUnchanged() == nil {
 		return true
 	}
@@ -138,7 +134,7 @@ func (b batch) unchanged() bool {
 // key hashes all that the parser's output depends on. Loose class files are not
 // cached: they change with every build, and opening them is most of their cost.
 func (b batch) key(store *cache.Cache, r *reader) (cache.Key, bool) {
-	if store == nil && b.archive.depth == 0 || b.archive.root != "" || b.archive.IsMerged() {
+	if store == nil || b.archive.root != "" || b.archive.IsMerged() {
 		return cache.Key{}, false
 	}
 	h := store.NewHash()

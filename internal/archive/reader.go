@@ -9,6 +9,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/format/inflate"
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/internal/memory"
 )
 
 const (
@@ -75,34 +76,60 @@ func (r *reader) readInto(buffer []byte, a *Archive, e *zipdir.Entry) ([]byte, e
 	if err := a.checkReadable(e); err != nil {
 		return nil, err
 	}
-	if a.root != "" {
-		return readFile(buffer, filepath.Join(a.root, filepath.FromSlash(e.Name)), e.Size)
+	offset, size := int64(0), e.Size
+	if a.root == "" {
+		var err error
+		if offset, err = r.dataOffset(a, e); err != nil {
+			return nil, err
+		} else if err := checkMethod(e); err != nil {
+			return nil, err
+		} else if e.Method == zipdir.Stored {
+			size = e.Packed
+		}
 	}
-	packed, err := r.packed(a, e)
-	switch {
-	case err != nil:
+	if err := memory.Take(a.opener.ctx, size+e.Packed, func() string { return a.NameOf(e.Name) }, func() { buffer = resize(buffer, size) }); err != nil {
 		return nil, err
-	case e.Encrypted:
-		return nil, damage{errors.New("it is encrypted")}
-	case e.Method == zipdir.Stored:
-		return append(buffer[:0], packed...), nil
-	case e.Method != zipdir.Deflated:
-		return nil, damage{fmt.Errorf("it is compressed with method %d, not with deflate", e.Method)}
-	case e.Size > maxDeflateRatio*e.Packed:
-		return nil, damage{fmt.Errorf("%d bytes cannot inflate to the %d that it claims", e.Packed, e.Size)}
 	}
-	buffer = resize(buffer, e.Size)
+	if a.root != "" {
+		if err := readFile(buffer, filepath.Join(a.root, filepath.FromSlash(e.Name))); err != nil {
+			return nil, err
+		}
+		return buffer, nil
+	}
+	packed, err := r.at(a, offset, e.Packed)
+	if err != nil {
+		return nil, err
+	} else if e.Method == zipdir.Stored {
+		return append(buffer[:0], packed...), nil
+	}
 	if err := r.decoder.Inflate(buffer, packed); err != nil {
 		return nil, damage{fmt.Errorf("its compressed data is damaged: %w", err)}
 	}
 	return buffer, nil
 }
 
+// checkMethod refuses an entry that its record shows to be unreadable.
+func checkMethod(e *zipdir.Entry) error {
+	switch {
+	case e.Encrypted:
+		return damage{errors.New("it is encrypted")}
+	case e.Method == zipdir.Stored:
+	case e.Method != zipdir.Deflated:
+		return damage{fmt.Errorf("it is compressed with method %d, not with deflate", e.Method)}
+	case e.Size > maxDeflateRatio*e.Packed:
+		return damage{fmt.Errorf("%d bytes cannot inflate to the %d that it claims", e.Packed, e.Size)}
+	}
+	return nil
+}
+
 func (a *Archive) checkReadable(e *zipdir.Entry) error {
 	if err := a.opener.ctx.Err(); err != nil {
 		return err
 	}
-	return a.opener.options.Limits.checkEntrySize(e.Name, max(e.Size, e.Packed))
+	if err := a.opener.options.Limits.checkEntrySize(e.Name, max(e.Size, e.Packed)); err != nil {
+		return err
+	}
+	return a.charge(e)
 }
 
 // firstBytes returns at least the first eight bytes of an entry, or fewer if it cannot.
@@ -118,20 +145,18 @@ func (r *reader) firstBytes(a *Archive, e *zipdir.Entry) []byte {
 	return data
 }
 
-func readFile(buffer []byte, path string, size int64) ([]byte, error) {
+// readFile fills the buffer with a file of just that size.
+func readFile(buffer []byte, path string) error {
 	handle, info, err := openRegular(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = handle.Close() }()
-	if info.Size() != size {
-		return nil, errChanged
+	if info.Size() != int64(len(buffer)) {
+		return errChanged
 	}
-	buffer = resize(buffer, size)
-	if _, err := io.ReadFull(handle, buffer); err != nil {
-		return nil, err
-	}
-	return buffer, nil
+	_, err = io.ReadFull(handle, buffer)
+	return err
 }
 
 // packed returns an entry's bytes as the zip holds them, valid until the next call.

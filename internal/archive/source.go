@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
@@ -37,13 +36,14 @@ func (a *Archive) source(v view) *model.Source {
 		}
 		a.checkNesting()
 		c := &content{archive: a, view: v, source: s}
-		s.Defects = c.list()
+		c.list()
+		s.Classes = c.names
+		s.Defects = slices.Concat(c.defects, c.manifestDefects())
 		if defect := a.skipped(v.release); defect != nil && !v.lenient {
 			defect.Classes = s.Classes
 			s.Classes, s.Defects = nil, []model.Defect{*defect}
 			return s
 		}
-		c.classes = make([]atomic.Pointer[model.Class], len(s.Classes))
 		s.Content = c
 		return s
 	})
@@ -95,10 +95,27 @@ func (c *content) visible(entry string) (name string, rank int) {
 // choice is a position in Source.Classes, and the rank of the entry that has it so far.
 type choice struct{ index, rank int32 }
 
-// list chooses the entry for each class.
-func (c *content) list() []model.Defect {
-	a, s := c.archive, c.source
-	c.multiRelease = a.Format == Zip && c.view.release > 8 && a.manifest().multiRelease
+// listingKey is all that a listing depends on, beside the archive's bytes.
+type listingKey struct {
+	release        int // zero unless the jar is multi-release
+	brokenManifest bool
+}
+
+func (c *content) list() {
+	a, key := c.archive, listingKey{brokenManifest: c.manifestFault() != nil}
+	if a.Format == Zip && c.view.release > 8 && a.manifest().multiRelease {
+		key.release = c.view.release
+	}
+	c.listing = a.original.listings.get(key, func() *listing {
+		c.listing = &listing{multiRelease: key.release != 0}
+		c.choose()
+		return c.listing
+	})
+}
+
+// choose finds the entry for each class.
+func (c *content) choose() {
+	a := c.archive
 	chosen := make(map[model.Name]choice, len(a.entries))
 	var misspelled []string
 	for i := range a.entries {
@@ -118,13 +135,13 @@ func (c *content) list() []model.Defect {
 		}
 		name := symbol.Of(class)
 		if earlier, seen := chosen[name]; !seen {
-			chosen[name] = choice{int32(len(s.Classes)), rank}
-			s.Classes, c.entries = append(s.Classes, name), append(c.entries, int32(i))
+			chosen[name] = choice{int32(len(c.names)), rank}
+			c.names, c.entries = append(c.names, name), append(c.entries, int32(i))
 		} else if rank >= earlier.rank {
 			chosen[name], c.entries[earlier.index] = choice{earlier.index, rank}, int32(i)
 		}
 	}
-	return append(c.misspelledDefects(misspelled, chosen), c.manifestDefects()...)
+	c.names, c.defects = slices.Clip(c.names), c.misspelledDefects(misspelled, chosen)
 }
 
 // loadableName reports whether some class name leads to the entry.

@@ -9,7 +9,6 @@ import (
 	"io"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -23,7 +22,7 @@ func isTar(head []byte) bool {
 }
 
 // readGzip lists a compressed tar without keeping it, so that one past the limits costs no
-// memory. It is inflated again, and kept, when an entry is first read.
+// memory. It is inflated again when an entry is first read.
 func (a *Archive) readGzip() error {
 	packed, packedSize := a.data, a.size
 	inflate := func() (*gzip.Reader, error) { return gzip.NewReader(io.NewSectionReader(packed, 0, packedSize)) }
@@ -43,27 +42,14 @@ func (a *Archive) readGzip() error {
 	if _, err := io.Copy(io.Discard, in); err != nil { // the checksum is at the end
 		return fmt.Errorf("damaged gzip file: %w", err)
 	}
-	a.data = inflated(sync.OnceValues(func() ([]byte, error) {
+	a.data = &inflated{opener: a.opener, inflate: func() (io.ReaderAt, int64, error) {
 		stream, err := inflate()
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
-		data := make([]byte, a.size)
-		_, err = io.ReadFull(stream, data)
-		return data, err
-	}))
+		return a.readPages(stream, a.size, a.Name)
+	}}
 	return nil
-}
-
-// inflated is an io.ReaderAt for bytes that are made on first use.
-type inflated func() ([]byte, error)
-
-func (get inflated) ReadAt(into []byte, offset int64) (int, error) {
-	data, err := get()
-	if err != nil {
-		return 0, err
-	}
-	return bytes.NewReader(data).ReadAt(into, offset)
 }
 
 // meter counts what is read of a tar, and holds that to the limit.
@@ -76,8 +62,7 @@ type meter struct {
 func (m *meter) Read(into []byte) (int, error) {
 	n, err := m.Reader.Read(into)
 	m.count += int64(n)
-	opener := m.archive.opener
-	if stop := errors.Join(opener.ctx.Err(), opener.options.Limits.checkTotalSize(m.archive.family.inflatedSize.Add(int64(n)))); stop != nil {
+	if stop := errors.Join(m.archive.opener.ctx.Err(), m.archive.countSize(int64(n))); stop != nil {
 		return 0, stop
 	}
 	return n, err
@@ -98,7 +83,7 @@ func (a *Archive) readTar(in *meter) error {
 			return fmt.Errorf("damaged tar archive: %w", err)
 		}
 		name := path.Clean("/" + h.Name)[1:]
-		if err := errors.Join(limits.checkPath(name), limits.checkEntries(a.family.entries.Add(1)), limits.checkEntrySize(name, h.Size)); err != nil {
+		if err := errors.Join(limits.checkPath(name), a.countEntries(1)); err != nil {
 			return err
 		}
 		switch {

@@ -142,7 +142,7 @@ func TestDistributionsThatAreRefused(t *testing.T) {
 	}
 	wantText(t, refusal(t, plan.Request{ClassPath: []string{"ok.tgz"}}), "not on a class path")
 	for flag, limits := range map[string]archive.Limits{
-		"max-entry-size": {EntrySize: 1 << 15}, "max-total-size": {TotalSize: 1 << 15}, "max-entries": {Entries: 2}, "max-path-length": {PathLength: 5},
+		"max-entry-size": {EntrySize: 16}, "max-total-size": {TotalSize: 1 << 15}, "max-entries": {Entries: 2}, "max-path-length": {PathLength: 5},
 	} {
 		request := prepare(t, inputs("ok.tgz"))
 		request.Opener = archive.NewOpener(t.Context(), archive.Options{Limits: limits})

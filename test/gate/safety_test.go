@@ -72,7 +72,7 @@ func TestBombsAreRefused(t *testing.T) {
 	}
 	for _, c := range []struct{ name, jar, want string }{
 		{"a class of 4 GB", bomb(t, 4096, 4<<30, "p/A.class"), "--max-entry-size"},
-		{"a resource of 4 GB", bomb(t, 4096, 4<<30, "data.bin"), "--max-entry-size"},
+		{"a service file of 4 GB", bomb(t, 4096, 4<<30, "META-INF/services/java.sql.Driver"), "--max-entry-size"},
 		{"a library of 4 GB", bomb(t, 4096, 4<<30, "WEB-INF/lib/a.jar"), "--max-entry-size"},
 		{"a manifest of 60 MB", bomb(t, 60, 60<<20, "meta-inf/manifest.mf"), "--max-entry-size"},
 		{"a Class-Path of a million", string(classgen.Jar(classgen.Manifest("Class-Path: " + strings.Repeat("a ", 1e6)))), "--max-entries"},

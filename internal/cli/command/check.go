@@ -65,15 +65,11 @@ func check(cmd *cobra.Command, args []string, in *inputFlags, out *outputFlags) 
 	progress := in.showProgress(cmd)
 	defer progress.stop()
 	in.BaselineNotes = *out.failOn == string(model.Note)
-	scan, err := in.open(cmd, args)
+	scan, r, err := in.check(cmd, args)
 	if err != nil {
 		return err
 	}
 	defer scan.Close()
-	r, err := scan.Check(cmd.Context())
-	if err != nil {
-		return err
-	}
 	progress.stop()
 	if out.newBaseline == "" {
 		return out.deliver(cmd, r)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cldoctor/cldoctor"
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -31,7 +32,21 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(javaSpellings(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	done := make(chan error, 1)
+	go func() { done <- root.ExecuteContext(ctx) }()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		// A stage may go on allocating until it next looks at its context, so a refusal does not wait for it.
+		if memory.Refusal(ctx) == nil {
+			err = <-done
+		}
+	}
+	if refusal := memory.Settle(ctx); refusal != nil {
+		complain(stderr, refusal)
+		return int(exitTrouble)
+	}
 	if status, said := errors.AsType[exitStatus](err); said || err == nil {
 		return int(status)
 	}

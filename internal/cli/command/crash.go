@@ -39,16 +39,13 @@ no stack trace, or an input that could not be read.`,
 		r, deployables := &model.Report{Schema: model.ReportSchema, Complete: true}, []*model.Deployable(nil)
 		progress := in.showProgress(cmd)
 		defer progress.stop()
-		switch scan, err := in.open(cmd, args[1:]); {
+		switch scan, found, err := in.check(cmd, args[1:]); {
 		case errors.Is(err, errNoInputs):
 		case err != nil:
 			return err
 		default:
 			defer scan.Close()
-			if r, err = scan.Check(cmd.Context()); err != nil {
-				return err
-			}
-			deployables = scan.Deployables
+			r, deployables = found, scan.Deployables
 		}
 		progress.stop()
 		if err := writeDiagnoses(cmd, crash.Explain(crashes, r, deployables), r, out); err != nil {

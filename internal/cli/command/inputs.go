@@ -11,6 +11,7 @@ import (
 	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/archive"
 	"github.com/cldoctor/cldoctor/internal/config"
+	"github.com/cldoctor/cldoctor/model"
 )
 
 // inputFlags say what to read and how it is loaded. Every command that takes
@@ -51,6 +52,7 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 	f.IntVarP(&in.Jobs, "jobs", "j", 0, "use `N` processors (default: all)")
 	f.BoolVar(&in.noCache, "no-cache", false, "neither read nor write the cache of parsed archives")
 	f.StringVar(&in.CacheDir, "cache-dir", "", "`DIR` of that cache (default: cldoctor in the user's cache folder)")
+	f.Var((*byteSize)(&in.MaxMemory), "max-memory", "limit on the `SIZE` of the run's memory (default: what the machine, the cgroup, ulimit and GOMEMLIMIT allow)")
 	f.Var((*byteSize)(&in.Limits.EntrySize), "max-entry-size", "limit on the inflated `SIZE` of one entry")
 	f.Var((*byteSize)(&in.Limits.TotalSize), "max-total-size", "limit on the inflated `SIZE` of one archive")
 	f.IntVar(&in.Limits.Depth, "max-depth", in.Limits.Depth, "limit of `N` archives around a nested one")
@@ -91,12 +93,27 @@ var errNoInputs = errors.New("no input")
 
 // open lays out the inputs. The caller closes the scan.
 func (in *inputFlags) open(cmd *cobra.Command, inputs []string) (*cldoctor.Scan, error) {
-	o, err := in.options(cmd, inputs)
+	o, err := in.scanOptions(cmd, inputs)
 	if err != nil {
 		return nil, err
 	}
-	if len(o.Inputs)+len(o.ClassPath)+len(o.ModulePath) == 0 && o.Config+o.BuildInfo+o.LoaderContext == "" {
-		return nil, fmt.Errorf("%w: name jars, class directories, a war or an APK; see %s --help", errNoInputs, cmd.CommandPath())
-	}
 	return cldoctor.Open(cmd.Context(), o)
+}
+
+// check is open, and runs the rules too.
+func (in *inputFlags) check(cmd *cobra.Command, inputs []string) (*cldoctor.Scan, *model.Report, error) {
+	o, err := in.scanOptions(cmd, inputs)
+	if err != nil {
+		return nil, nil, err
+	}
+	return cldoctor.OpenAndCheck(cmd.Context(), o)
+}
+
+// scanOptions is options for a command that needs an input.
+func (in *inputFlags) scanOptions(cmd *cobra.Command, inputs []string) (cldoctor.Options, error) {
+	o, err := in.options(cmd, inputs)
+	if err == nil && len(o.Inputs)+len(o.ClassPath)+len(o.ModulePath) == 0 && o.Config+o.BuildInfo+o.LoaderContext == "" {
+		err = fmt.Errorf("%w: name jars, class directories, a war or an APK; see %s --help", errNoInputs, cmd.CommandPath())
+	}
+	return o, err
 }

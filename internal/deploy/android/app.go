@@ -28,6 +28,9 @@ func (a app) has(split string) bool {
 func (b *builder) draftPackages(name string, inputs []*archive.Archive) {
 	var loose, installable []*apk
 	for _, a := range inputs {
+		if formatOf(a) != otherFormat && len(b.apks) > 0 {
+			a.ReleaseOthers()
+		}
 		for _, k := range b.apksOf(a) {
 			switch {
 			case k.manifest != nil:

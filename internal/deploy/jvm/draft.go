@@ -14,6 +14,7 @@ import (
 func (b *Planner) DraftPackaged(entries []plan.Entry) (loose []plan.Entry, err error) {
 	for _, e := range entries {
 		if e.IsDistribution {
+			e.ReleaseOthers()
 			rest, err := b.draftDistribution(e.Archive)
 			if err != nil {
 				return nil, err
@@ -29,6 +30,7 @@ func (b *Planner) DraftPackaged(entries []plan.Entry) (loose []plan.Entry, err e
 		if slices.ContainsFunc(b.parts, func(p *part) bool { return b.RealPath(p.Name) == b.RealPath(e.Name) }) {
 			continue
 		}
+		e.ReleaseOthers()
 		b.Mark(plan.Placed, e)
 		container, err := b.containerOf(b.SettingsOf(e.Name))
 		switch {

@@ -34,6 +34,8 @@ type Request struct {
 	Release int
 	// LookupsOnly asks for graphs without the roots that only parsing every class would find.
 	LookupsOnly bool
+	// Made, if set, is given each deployable while its classes are still in memory. Its error ends the build.
+	Made func(d *model.Deployable, position, total int) error
 
 	Container, ContainerHome string
 
@@ -84,13 +86,16 @@ func NewBuilder(request Request) (*Builder, error) {
 // Realise takes each plan through its phases, and then accounts for the entries and inputs that none has.
 func (b *Builder) Realise() ([]*model.Deployable, error) {
 	var deployables []*model.Deployable
-	for _, p := range b.Plans {
+	for i, p := range b.Plans {
 		reason, err := p.part.ChoosePlatform()
 		if err != nil {
 			return nil, err
 		}
 		if err := p.part.PlaceSources(); err != nil {
 			return nil, err
+		}
+		if len(b.Plans) > 1 {
+			b.Opener.Release(SourcesOn(p.Loaders))
 		}
 		p.part.FindRoots()
 		d := &model.Deployable{Name: p.Name, Identity: p.Identity, PlatformReason: reason}
@@ -107,6 +112,11 @@ func (b *Builder) Realise() ([]*model.Deployable, error) {
 			p.Notef("these class directories do not exist, and are passed over as java does: %s", prose.Some(Unique(b.absent), 8))
 		}
 		d.Notes, deployables = p.notes, append(deployables, d)
+		if b.Made == nil {
+			continue
+		} else if err := b.Made(d, i, len(b.Plans)); err != nil {
+			return nil, err
+		}
 	}
 	for entry, found := range b.entriesFound {
 		if !found {
@@ -158,6 +168,16 @@ func (b *Builder) SettingsOf(name string) config.Settings {
 
 // Kind returns a loader kind that rules.toml or a checked config names.
 func (b *Builder) Kind(name string) *model.Kind { return b.Config.Kinds[name].Kind }
+
+// SourcesOn returns each source of the loaders once, in path order.
+func SourcesOn(loaders []*model.Loader) (sources []*model.Source) {
+	for _, l := range loaders {
+		for _, element := range l.Path {
+			sources = append(sources, element.Source)
+		}
+	}
+	return Unique(sources)
+}
 
 // Unique returns each item once, in the order of first appearance.
 func Unique[T comparable](items []T) []T {

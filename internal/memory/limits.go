@@ -1,0 +1,42 @@
+package memory
+
+import (
+	"math"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// arena is the step in which the runtime reserves addresses for its heap.
+const arena = 64 << 20
+
+type limit struct {
+	bytes int64
+	// follows names where it comes from; empty if the user gave it.
+	follows string
+}
+
+var none = limit{bytes: math.MaxInt64, follows: "no limit"}
+
+func (l limit) percent(n int64) int64 { return l.bytes / 100 * n }
+
+func (l limit) less(bytes int64) limit { return limit{max(l.bytes-bytes, l.bytes/2), l.follows} }
+
+func least(a, b limit) limit {
+	if b.bytes < a.bytes {
+		return b
+	}
+	return a
+}
+
+// allowed is the least of what the machine, the cgroup and GOMEMLIMIT give.
+func allowed() limit {
+	l := least(none, limit{debug.SetMemoryLimit(-1), "GOMEMLIMIT"})
+	if bytes, err := memlimit.FromSystem(); err == nil {
+		l = least(l, limit{int64(min(bytes, math.MaxInt64)), "the machine's memory"})
+	}
+	if bytes, err := memlimit.FromCgroup(); err == nil {
+		l = least(l, limit{int64(min(bytes, math.MaxInt64)), "the cgroup's limit"})
+	}
+	return l
+}
