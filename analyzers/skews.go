@@ -46,6 +46,9 @@ func (p *Pass) wordSkew(c *diagnose.Case, f *model.Finding) {
 	}
 	switch l := skew.Library; {
 	case l != nil && (len(c.Parts) > 1 || c.Worst.Target == nil && worst.Target != nil):
+		if !slices.Contains(targets, l.Title()) && slices.Contains(callers, l.Title()) && targets != nil {
+			callers = nil // the other callers are of its own release
+		}
 		others := slices.DeleteFunc(distinct(append(callers, targets...)), func(title string) bool { return title == l.Title() })
 		if len(others) > 0 {
 			f.Message = fmt.Sprintf("%s does not fit %s: %s", l.Title(), prose.Some(others, 2), thrown)

@@ -21,6 +21,8 @@ type Framework struct {
 	RegisteringFiles []string `toml:"registering-files"`
 	// RegisteringNames are globs of files that do so by their own name and their folder's.
 	RegisteringNames []string `toml:"registering-names"`
+	// StartingFiles are globs of files whose classes it makes whatever they are listed under.
+	StartingFiles []string `toml:"starting-files"`
 	// Tolerates are the types under which a class that fails is passed over.
 	Tolerates []string `toml:"tolerates"`
 

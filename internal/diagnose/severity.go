@@ -42,6 +42,8 @@ func Severity(g *model.Graph, of Graded) model.Severity {
 			return model.Error
 		case !x.Differs, x.Usual && x.Certainty != model.Conditional:
 			return model.Note
+		case x.Vouched, x.Usual && x.Foreseen:
+			return model.Warning
 		case x.Certainty == model.Conditional:
 			return model.Error
 		case x.Reachable && (!x.Rumoured && (x.Managed || x.Cure != nil) || x.Doubtful && x.Cure != nil):

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/cldoctor/cldoctor/internal/evidence"
@@ -112,12 +113,20 @@ func (d *diagnosis) mergeSkews(causes []*Cause) []*Cause {
 	for _, l := range suspects {
 		oddness[l] = d.oddness(l)
 	}
+	strangersDone := false
 	for len(suspects) > 0 {
 		weights := map[*evidence.Library][]int{}
 		for _, l := range suspects {
 			weights[l] = append(countBySeverity(covered(l)), oddness[l])
 		}
 		l := slices.MaxFunc(suspects, func(a, b *evidence.Library) int { return slices.Compare(weights[a], weights[b]) })
+		if weights[l][0] == 0 && !strangersDone {
+			strangersDone = true
+			for l, parts := range strangers(slices.Clone(causes), open, releases, oddness) {
+				merge(l, parts)
+			}
+			continue
+		}
 		if parts := covered(l); len(parts) > 0 {
 			merge(l, parts)
 		}
@@ -132,6 +141,43 @@ func (d *diagnosis) mergeSkews(causes []*Cause) []*Cause {
 		}
 	}
 	return causes
+}
+
+// strangers yields the releases that were built for other surroundings, with their warnings. Several
+// libraries that do not fit one caller, and that nothing else speaks against, are not each at fault.
+func strangers(causes []*Cause, open map[*Cause]Mismatch, releases map[*evidence.Library]*evidence.Library, oddness map[*evidence.Library]int) iter.Seq2[*evidence.Library, []*Cause] {
+	const several = 3
+	var callers []*evidence.Library
+	parts, targets := map[*evidence.Library][]*Cause{}, map[*evidence.Library]map[*evidence.Library]bool{}
+	for _, c := range causes {
+		m := open[c]
+		caller, target := releases[m.Caller], releases[m.Target]
+		if c.Severity != model.Warning || caller == nil || target == nil || caller == target || oddness[m.Target] > 1 {
+			continue
+		}
+		if parts[caller] == nil {
+			callers, targets[caller] = append(callers, caller), map[*evidence.Library]bool{}
+		}
+		parts[caller], targets[caller][target] = append(parts[caller], c), true
+	}
+	return func(yield func(*evidence.Library, []*Cause) bool) {
+		for _, caller := range callers {
+			if len(targets[caller]) >= several && !yield(commonestCaller(parts[caller], open), parts[caller]) {
+				return
+			}
+		}
+	}
+}
+
+func commonestCaller(causes []*Cause, open map[*Cause]Mismatch) (commonest *evidence.Library) {
+	counts := map[*evidence.Library]int{}
+	for _, c := range causes {
+		caller := open[c].Caller
+		if counts[caller]++; counts[caller] > counts[commonest] {
+			commonest = caller
+		}
+	}
+	return commonest
 }
 
 // countBySeverity counts the errors, and the warnings.

@@ -152,6 +152,53 @@ func (j *contents) listEmbeds() []model.Coordinates {
 	return slices.DeleteFunc(slices.Clone(j.source.Embeds), func(c model.Coordinates) bool {
 		name := parseLibrary(c)
 		isRelocated := func(pkg *packageName) bool { like := name.resemblance(pkg); return like.plausible && like.relocated }
-		return slices.ContainsFunc(prefixed, isRelocated) && !slices.ContainsFunc(all, name.isNamesake)
+		return slices.ContainsFunc(prefixed, isRelocated) && !slices.ContainsFunc(all, name.isNamesake) || j.hasMoved(name, all)
 	})
+}
+
+// hasMoved reports whether the project of a group such as org.pear.json lies only under a name of the jar's own, as in com/acme/json.
+func (j *contents) hasMoved(library *libraryName, packages []*packageName) (moved bool) {
+	if len(library.group) < sameProject {
+		return false
+	}
+	own := parseLibrary(j.stated)
+	for _, pkg := range packages {
+		switch {
+		case commonLength(pkg.segments, library.group) >= sameOrganisation:
+			return false
+		case len(pkg.segments) >= sameProject && pkg.segments[sameProject-1] == library.group[sameProject-1]:
+			moved = moved || slices.ContainsFunc(own.groupWords[0], func(w word) bool { return !w.domain && mentions(pkg.words[1:2], w) })
+		}
+	}
+	return moved
+}
+
+// hasShaded reports whether the jar has a library only under other names.
+func (j *contents) hasShaded(c model.Coordinates) bool {
+	is := func(other model.Coordinates) bool { return moduleOf(other) == moduleOf(c) }
+	return slices.ContainsFunc(j.source.Embeds, is) && !slices.ContainsFunc(j.embeds(), is)
+}
+
+// withoutShaded drops the dependencies that shading has met, which a POM from before it still lists.
+func (j *contents) withoutShaded(p *pom.Project) *pom.Project {
+	isShaded := func(d pom.Dependency) bool { return j.hasShaded(d.Coordinates) }
+	if p == nil || !slices.ContainsFunc(p.Dependencies, isShaded) {
+		return p
+	}
+	rest := *p
+	rest.Dependencies = slices.DeleteFunc(slices.Clone(p.Dependencies), isShaded)
+	return &rest
+}
+
+// release returns the Java that its first class needs; zero if it has none.
+func (j *contents) release() int {
+	const releaseToMajor = 44
+	if len(j.source.Classes) == 0 || j.source.DexVersion != 0 {
+		return 0
+	}
+	class, err := j.source.Content.Class(0)
+	if err != nil {
+		return 0
+	}
+	return int(class.Major) - releaseToMajor
 }

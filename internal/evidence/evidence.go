@@ -33,6 +33,8 @@ type Verdict struct {
 	Excluded bool
 	// Usual says that libraries keep such code for other platforms, so it matters only if it runs.
 	Usual bool
+	// Vouched says that a published library is known to work with the referrer, although this fails.
+	Vouched bool
 	// Dependency is the library concerned, as it was declared, if that is known.
 	Dependency model.Coordinates
 	// Reason is one clause for the report. It holds text from the inputs.

@@ -2,10 +2,7 @@ package evidence
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -74,35 +71,6 @@ func (e *Evidence) judgeOwn(own *library, r Reference) Verdict {
 // isBareDex is true of dex that stands alone: no root is in it, and no host is there to supply what it lacks.
 func (e *Evidence) isBareDex(j *jar) bool {
 	return j.source.DexVersion != 0 && len(j.homes()) == 0 && j.loader.Parent == nil
-}
-
-func (e *Evidence) judgePlatform(class model.Name) Verdict {
-	p := e.graph.Platform
-	pkg, found := p.Package(class.Package())
-	if found && !pkg.Exported && pkg.Module == "java.base" && p.Locate(class) != model.NoTier {
-		v := differs(unknown, "it was built for a Java that let it use %s", class.Binary())
-		v.Usual = true
-		return v
-	}
-	if found && !pkg.Exported || !found && strings.HasPrefix(class.String(), "com/sun/") || isInternal(class) {
-		return asShipped(unknown, "%s is internal to the platform, and differs between its releases", class.Binary())
-	}
-	return differs(unknown, "it was built for another platform than %s", model.PlatformName(p))
-}
-
-func isInternal(class model.Name) bool {
-	return strings.HasPrefix(class.String(), "sun/") || strings.Contains(class.String(), "/internal/")
-}
-
-// ofPlatform reports whether a class that is missing belongs to this platform, or to another release of it.
-func (e *Evidence) ofPlatform(class model.Name) bool {
-	if _, found := e.graph.Platform.Package(class.Package()); found || strings.HasPrefix(class.String(), "java/") {
-		return true
-	}
-	return e.graph.Platform.Runtime() == model.JVM && slices.ContainsFunc(platform.Releases(), func(release int) bool {
-		jdk, err := platform.JDK(release)
-		return err == nil && jdk.Locate(class) != model.NoTier
-	})
 }
 
 // judgeMismatch is for a class that is there and does not fit. What it lacks may be a supertype's to give.

@@ -14,10 +14,11 @@ import (
 const caller = "com/acme/web/Server"
 
 var (
-	web    = library("com.acme:acme-web:1.0", caller)
-	json1  = library("org.pear:pear-json:1.0", "org/pear/json/Reader", "org/pear/json/Gone", "org/pear/json/old/Parser")
-	json2  = library("org.pear:pear-json:2.0", "org/pear/json/Reader")
-	tokens = library("org.plum:tokens:1.0", "org/plum/tokens/Token")
+	web     = library("com.acme:acme-web:1.0", caller)
+	json1   = library("org.pear:pear-json:1.0", "org/pear/json/Reader", "org/pear/json/Gone", "org/pear/json/old/Parser")
+	json2   = library("org.pear:pear-json:2.0", "org/pear/json/Reader")
+	tokens  = library("org.plum:tokens:1.0", "org/plum/tokens/Token")
+	licence = classgen.Text("META-INF/LICENSE", "")
 	// Nothing in its coordinates hints at its package.
 	toolbox = library("net.quince:toolbox:1.0", "fancy/collect/Lists")
 )
@@ -52,6 +53,14 @@ func TestJudge(t *testing.T) {
 	acme := func(name, class string) lib { return library("com.acme:acme-"+name, class).withoutPOM() }
 	webOnCore := web.withoutPOM().with(using("com/acme/web/B", "com/acme/core/Core"))
 	oldServlets := "javax.servlet:javax.servlet-api:4.0"
+	fork, harbour := library("net.fig:fork:1", tokens.classes...), library("org.lime.harbour:harbour-dock:1.0", "org/lime/harbour/Dock")
+	bundle := library("org.pear:bundle:1").declaring(on(json1.id), on(tokens.id))
+	shading := func(class string) lib {
+		return json1.declaring(on(tokens.id)).with(classgen.Pom("org.plum", "tokens", "1.0"), classgen.New(class))
+	}
+	hosting := func(class string) lib {
+		return library("org.apple.pearproject:core:1").with(classgen.Pom("org.lime.harbour", "harbour-dock", "2.0"), classgen.New(class))
+	}
 	imports := classgen.Manifest(`Import-Package: a.b;version="[1,2)",org.pear.json;version="[1,2)";resolution:=optional`)
 	for name, c := range map[string]struct {
 		path, repository []lib
@@ -114,6 +123,23 @@ func TestJudge(t *testing.T) {
 		"embedded package":             {[]lib{web.withoutPOM(), visiting("java/lang/Object")}, nil, "org/pear/json/Reader", "differs"},
 		"shared package":               {[]lib{web.declaring(on("com.acme:acme-context:1.0"))}, nil, "com/acme/web/Context", "differs: acme-context"},
 
+		"package of a sister, after an upgrade": {[]lib{web.declaring(on("org.pear:pear-json:2.0")), library("org.pear:pear-json:2.1", json2.classes...)}, nil, "org/pear/json/bind/Binder", "shipped"},
+		"package added since":                   {[]lib{web.declaring(on("org.pear:pear-json:2.1")), json2}, nil, "org/pear/json/bind/Binder", "differs: 2.0 is present"},
+
+		"stand-in":               {[]lib{web.declaring(on(tokens.id)), fork.declaring(on(web.id)).with(licence)}, nil, "org/plum/tokens/Gone", "shipped: fork 1 stands in for tokens"},
+		"stand-in, in-house":     {[]lib{web.declaring(on(tokens.id)), fork.declaring(on(web.id))}, nil, "org/plum/tokens/Gone", "differs"},
+		"stand-in for another":   {[]lib{web.declaring(on(tokens.id)), fork.declaring(on("com.acme:acme-web:0.9")).with(licence)}, nil, "org/plum/tokens/Gone", "differs"},
+		"there with classifier":  {[]lib{web.declaring(on(toolbox.id, "<classifier>linux</classifier>")), library(toolbox.id)}, nil, "other/Thing", "shipped"},
+		"shaded away":            {[]lib{web.withoutPOM(), shading("org/pear/shaded/org/plum/tokens/Token")}, nil, "org/plum/tokens/Token", "shipped"},
+		"shaded, and flattened":  {[]lib{web.withoutPOM(), shading("org/pear/shaded/org/plum/tokens/Token"), bundle}, nil, "org/plum/tokens/Token", "shipped"},
+		"flattened, not shaded":  {[]lib{web.withoutPOM(), json1, bundle}, nil, "org/plum/tokens/Token", "differs: bundle 1 requires"},
+		"moved by its host":      {[]lib{web.declaring(on(harbour.id, provided)), hosting("org/pearproject/harbour/Dock")}, []lib{harbour}, "org/lime/harbour/Dock", "shipped: provided"},
+		"kept by its host":       {[]lib{web.declaring(on(harbour.id, provided)), hosting("org/lime/harbour/Pier")}, []lib{harbour}, "org/lime/harbour/Dock", "differs: 2.0 is present"},
+		"left out in shading":    {[]lib{library(web.id, caller, "com/acme/shaded/org/plum/A").withoutPOM()}, nil, "com/acme/shaded/org/plum/B", "shipped"},
+		"rest of its package":    {[]lib{web.withoutPOM()}, nil, "com/acme/web/Other", "differs: without this class"},
+		"another javax standard": {[]lib{web.withoutPOM(), servlets, library("net.fig:hints:1", "javax/servlet/Hint")}, nil, "javax/servlet/Filter", "differs: there is only jakarta"},
+		"an older javax":         {[]lib{web.withoutPOM(), servlets, library(oldServlets, "javax/servlet/Hint")}, nil, "javax/servlet/Filter", "differs: another version than javax.servlet-api"},
+
 		"optional import":         {[]lib{web.withoutPOM().with(imports)}, nil, "org/pear/json/Reader", "shipped: imports org.pear.json as optional"},
 		"optional import, skewed": {[]lib{web.withoutPOM().with(imports), json2}, nil, "org/pear/json/Gone", "differs"},
 		"requires static":         {[]lib{web.withoutPOM().with(moduleInfo("org.pear.json", true))}, nil, "org/pear/json/Reader", "shipped: only to compile"},
@@ -147,6 +173,40 @@ func TestJudge(t *testing.T) {
 			expect(t, deploy(t, cldoctor.Options{Inputs: copies(t, c.path...)}, nil, repository).judge(caller, c.class), c.want)
 		})
 	}
+}
+
+func TestLibraryForALaterJavaVouchesForItsDependency(t *testing.T) {
+	user := func(release int, dependencies ...string) lib {
+		return library("org.pear:tool:1").declaring(dependencies...).with(classgen.New("org/pear/Tool").Release(release), licence)
+	}
+	const packer, binder = "java/util/jar/Pack200", "javax/xml/bind/JAXBContext"
+	for name, c := range map[string]struct {
+		user  lib
+		class string
+		want  bool
+	}{
+		"built without the class": {user(17, on(web.id)), packer, true},
+		"built with it":           {user(11, on(web.id)), packer, false},
+		"for another version":     {user(17, on("com.acme:acme-web:2.0")), packer, false},
+		"only optionally":         {user(17, on(web.id, optional)), packer, false},
+		"in-house":                {user(17, on(web.id)).with(classgen.New("org/pear/Tool").Release(17)), packer, false},
+		"a class of a later Java": {user(17, on(web.id)), "java/lang/foreign/Arena", false},
+		"with a replacement":      {user(17, on(web.id), on("javax.xml.bind:bind-api:2.3")), binder, false},
+	} {
+		v := deploy(t, cldoctor.Options{Inputs: copies(t, web, c.user)}, nil, evidence.None).judge(caller, c.class)
+		if !v.Differs || v.Vouched != c.want {
+			t.Errorf("%s: %+v", name, v)
+		}
+	}
+}
+
+func TestShadedPackageIsNotItsNeighboursPart(t *testing.T) {
+	const shaded = "com/acme/web/shaded/org/lime/Cart"
+	fat := library("com.acme:runtime:1", shaded, "com/acme/web/extra/guard/Lock").withoutPOM().with(
+		classgen.Pom("com.acme.web.extra", "web-guard", "1.4"), classgen.Pom("org.lime", "lime", "2"))
+	d := deploy(t, cldoctor.Options{Inputs: copies(t, fat)}, nil, evidence.None)
+	expect(t, d.judge(shaded, "org/plum/Token"), "shipped: runtime 1")
+	expect(t, d.judge("com/acme/web/extra/guard/Lock", "org/plum/Token"), "shipped: web-guard 1.4")
 }
 
 func TestVerdictNamesTheDependencyAsDeclared(t *testing.T) {

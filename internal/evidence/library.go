@@ -33,7 +33,7 @@ type library struct {
 
 func (e *Evidence) newLibrary(j *jar, c model.Coordinates, readPOM func() *pom.File) *library {
 	l := &library{Coordinates: c, name: e.nameOf(c), jar: j, title: cmp.Or(titleOf(c), j.source.ShortName())}
-	l.project = sync.OnceValue(func() *pom.Project { return e.resolve(c, readPOM()) })
+	l.project = sync.OnceValue(func() *pom.Project { return j.withoutShaded(e.resolve(c, readPOM())) })
 	l.needs = sync.OnceValue(func() []*need { return e.needsOf(l) })
 	l.strays = sync.OnceValue(func() []*library { return e.straysOf(l) })
 	l.used = sync.OnceValue(l.usedPackages)
@@ -129,6 +129,12 @@ func (l *library) declaration(other *library) (pom.Dependency, bool) {
 		return pom.Dependency{}, false
 	}
 	return all[at], true
+}
+
+// isPublished reports whether it shows signs of having been released to the public, and so of having been run by many.
+func (l *library) isPublished() bool {
+	p := l.project()
+	return l.downloaded || p != nil && p.Licensed || l.jar.Has("META-INF/LICENSE") || l.jar.Has("META-INF/LICENSE.txt")
 }
 
 // isSibling reports whether two libraries are named like parts of one project.

@@ -11,6 +11,9 @@ import (
 
 // judgeMissing is for a class that is absent. One that the referrer can do without still counts if another library requires it.
 func (e *Evidence) judgeMissing(referrer *library, class model.Name) Verdict {
+	if holder, absent := e.standIn(referrer, class); holder != nil {
+		return asShipped(absent.Coordinates, "%s stands in for %s, and was built with %s", holder.title, absent.Artifact, referrer.title)
+	}
 	v := e.weigh(referrer, class)
 	if !v.Differs {
 		if other, _ := e.byOtherPOM(referrer, class); other.Differs {
@@ -98,9 +101,19 @@ func (e *Evidence) judgeAbsent(n *need) Verdict {
 	return differs(n.Coordinates, "%s requires %s, which is absent", n.by, n.Coordinates)
 }
 
+// holdersFor returns the libraries that have a missing class's package, and so might have had it. Several
+// standards share a package of javax, so one that has moved to jakarta is not put down to those that are left.
+func (e *Evidence) holdersFor(referrer *library, class model.Name) []*library {
+	holders, pkg := e.ownersOf(class.PackageText()), e.packageName(class.PackageText())
+	if e.twinOf(referrer, class) != 0 && !slices.ContainsFunc(holders, func(l *library) bool { return l.name.resemblance(pkg).plausible }) {
+		return nil
+	}
+	return holders
+}
+
 // byPackage is for a class whose package some library has.
 func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool) {
-	holders := e.ownersOf(class.PackageText())
+	holders := e.holdersFor(referrer, class)
 	// The unnamed package is nobody's, and code outside it cannot be compiled against it.
 	if len(holders) == 0 || class.PackageText() == "" && !slices.Contains(holders, referrer) {
 		return Verdict{}, false
@@ -127,10 +140,30 @@ func (e *Evidence) byPackage(referrer *library, class model.Name) (Verdict, bool
 	if v, decided := e.byOtherPOM(referrer, class); decided {
 		return v, true
 	}
-	if referrer.project() == nil && !referrer.merged {
+	// No other jar has the rest of a package that shading has renamed.
+	if referrer.project() == nil && !referrer.merged && e.packageName(class.PackageText()).relocation == 0 {
 		return differs(unknown, "%s has the package %s without this class", holders[0].title, packageOf(class)), true
 	}
 	return verdicts[0], true
+}
+
+// standIn returns a library of another project that has the package of an absent dependency, and that requires the referrer.
+// Its makers have put the two together, and left out what they do not use.
+func (e *Evidence) standIn(referrer *library, class model.Name) (*library, *need) {
+	pkg, holders := e.packageName(class.PackageText()), e.ownersOf(class.PackageText())
+	for _, n := range referrer.needs() {
+		if len(holders) == 0 || n.present != nil || n.through != nil || !n.name.isNamesake(pkg) {
+			continue
+		}
+		for _, holder := range holders {
+			d, declared := holder.declaration(referrer)
+			_, unseen := holder.jar.source.Find(class)
+			if declared && !unseen && (d.Version == "" || referrer.isExactly(d)) && holder.isPublished() && !holder.isSibling(referrer) {
+				return holder, n
+			}
+		}
+	}
+	return nil, nil
 }
 
 // sharesPackage reports whether an absent dependency is a likelier home of a class than the libraries that have its package.
@@ -150,13 +183,6 @@ func (e *Evidence) byDeclaration(referrer *library, class model.Name) (Verdict, 
 		return differs(unknown, "%s requires the module %s", referrer.title, module), true
 	}
 	return Verdict{}, false
-}
-
-func (e *Evidence) byPlatform(_ *library, class model.Name) (Verdict, bool) {
-	if !e.ofPlatform(class) {
-		return Verdict{}, false
-	}
-	return e.judgePlatform(class), true
 }
 
 // byOtherPOM finds an absent library that another requires, and that is sure to be the one.
@@ -191,7 +217,7 @@ func (e *Evidence) listAbsent() []*need {
 		for _, d := range p.Dependencies {
 			// A parent that is not at hand may have given it the scope test.
 			unsure := d.Scope == "" && d.Version == "" && !p.Complete
-			if !d.Required() || unsure || listed[d.Coordinates] || e.present().find(d) != nil {
+			if !d.Required() || unsure || listed[d.Coordinates] || e.present().find(d) != nil || e.isShadedFor(p, d) {
 				continue
 			}
 			listed[d.Coordinates] = true
@@ -216,6 +242,14 @@ func (e *Evidence) listAbsent() []*need {
 	return absent
 }
 
+// isShadedFor reports whether a dependency is inside another of the project's, as when a flattened POM lists both.
+func (e *Evidence) isShadedFor(p *pom.Project, d pom.Dependency) bool {
+	return slices.ContainsFunc(p.Dependencies, func(other pom.Dependency) bool {
+		l := e.present().find(other)
+		return l != nil && l.jar.hasShaded(d.Coordinates)
+	})
+}
+
 // byElimination blames a required library that is absent, when no name fits the package.
 func (e *Evidence) byElimination(referrer *library, class model.Name) (Verdict, bool) {
 	if p := referrer.project(); p == nil || p.Unnamed || referrer.jar.parts().hasAnonymous {
@@ -225,6 +259,10 @@ func (e *Evidence) byElimination(referrer *library, class model.Name) (Verdict, 
 	top, pkg := 0, e.packageName(class.PackageText())
 	for _, n := range referrer.needs() {
 		if n.present != nil || n.through != nil || e.cannotHold(n, class) || e.isReplaced(n) {
+			continue
+		}
+		// A build of it with another classifier may be all that there is of it.
+		if e.find(n.Coordinates) != nil {
 			continue
 		}
 		score := max(n.name.resemblance(pkg).score, 0)

@@ -95,7 +95,7 @@ func namesake(libraries []*library, pkg *packageName) (best *library) {
 	scores := map[string]int{} // the best for each version
 	for _, l := range libraries {
 		like := l.name.resemblance(pkg)
-		if !like.plausible || like.relocated || !like.anchored && !like.strict {
+		if !like.plausible || like.relocated || (!like.anchored || pkg.relocation > 0) && !like.strict {
 			continue
 		}
 		if best == nil || like.score > top.score {

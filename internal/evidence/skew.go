@@ -7,17 +7,27 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
+// twinOf returns a class's namesake in jakarta or javax, if the library can see one.
+func (e *Evidence) twinOf(l *library, class model.Name) model.Name {
+	top, rest, _ := strings.Cut(class.String(), "/")
+	if other := otherNamespace[top]; other != "" {
+		if twin := model.ClassName(other + "/" + rest); e.graph.Lookup(l.jar.loader, twin).Source != nil {
+			return twin
+		}
+	}
+	return 0
+}
+
+var otherNamespace = map[string]string{"javax": "jakarta", "jakarta": "javax"}
+
 // byNamespace finds a library that was written for javax where there is only jakarta, or the reverse.
 func (e *Evidence) byNamespace(referrer *library, class model.Name) (Verdict, bool) {
+	twin := e.twinOf(referrer, class)
+	if twin == 0 {
+		return Verdict{}, false
+	}
 	top, rest, _ := strings.Cut(class.String(), "/")
-	other := map[string]string{"javax": "jakarta", "jakarta": "javax"}[top]
-	if other == "" {
-		return Verdict{}, false
-	}
-	twin := model.ClassName(other + "/" + rest)
-	if found := e.graph.Lookup(referrer.jar.loader, twin); found.Source == nil {
-		return Verdict{}, false
-	}
+	other := otherNamespace[top]
 	api, _, _ := strings.Cut(rest, "/")
 	n := e.likeliest(referrer.needs(), class)
 	if n != nil && !mentions(slices.Concat(n.name.groupWords[0], n.name.words), parseWords([]string{api})[0]) {

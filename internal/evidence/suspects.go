@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/cldoctor/cldoctor/internal/format/pom"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -50,7 +52,7 @@ func (e *Evidence) likeliest(needs []*need, class model.Name) (best *need) {
 			continue
 		}
 		if n.present != nil && n.present.jar.packages()[pkg] == 0 {
-			if !like.strict || !n.present.jar.isNear(pkg) {
+			if !like.strict || !n.present.jar.isNear(pkg) || isCompatibleUpgrade(n.Version, n.present.Version) {
 				continue
 			}
 			// A library loses a whole package less often than an extension of it is left out.
@@ -68,6 +70,12 @@ func (e *Evidence) likeliest(needs []*need, class model.Name) (best *need) {
 		}
 	}
 	return best
+}
+
+// isCompatibleUpgrade reports whether a version is a later one with the same first number, which drops no whole package.
+func isCompatibleUpgrade(from, to string) bool {
+	major, _, dotted := strings.Cut(from, ".")
+	return dotted && major != "0" && strings.HasPrefix(to, major+".") && pom.CompareVersions(from, to) < 0
 }
 
 // isUnrecognised reports whether a dependency that seems absent may be among the nameless parts of a merged jar.

@@ -63,7 +63,7 @@ func (e *Evidence) Sides(r Reference, v Verdict) Mismatch {
 			v.Dependency = m.Caller.needs()[at].Coordinates
 		}
 	}
-	holders := e.present().byPackage[r.Class.PackageText()]
+	holders := e.holdersFor(m.Caller, r.Class)
 	switch m.Target = e.find(v.Dependency); {
 	case m.Target != nil:
 	case v.Dependency.Artifact != "":

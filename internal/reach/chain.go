@@ -73,13 +73,31 @@ type trail struct {
 	barred *stack[*trail]
 }
 
-// trail returns that of the proof of an answer. A root has an empty one.
-func (n *node) trail(t throwable, bound strength) *trail {
+// proofOf is nil for a root.
+func (n *node) proofOf(t throwable, bound strength) *proof {
 	at := slices.IndexFunc(n.searched().proofs, func(p proof) bool { return p.bound <= bound && (p.thrown == t || t == reached) })
 	if at < 0 {
+		return nil
+	}
+	return &n.search.proofs[at]
+}
+
+// isForeseen reports whether a throwable is a checked exception once it has left the failing method and its caller.
+func (g *Graph) isForeseen(n *node, t throwable, bound strength) bool {
+	for range 2 {
+		if p := n.proofOf(t, bound); p != nil {
+			n, t, bound = p.from, p.outer, p.bound
+		}
+	}
+	return t != reached && !catches(errorClass, g.classOf(t)) && !catches(runtimeException, g.classOf(t)) && !catches(invocationTarget, g.classOf(t))
+}
+
+// trail returns that of the proof of an answer. A root has an empty one.
+func (n *node) trail(t throwable, bound strength) *trail {
+	p := n.proofOf(t, bound)
+	if p == nil {
 		return new(trail)
 	}
-	p := &n.search.proofs[at]
 	if p.trail != nil {
 		return p.trail
 	}

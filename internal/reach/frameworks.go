@@ -58,12 +58,17 @@ func (g *Graph) readRegistrations(f *framework) {
 			f.registered[model.ClassName(key)] = append(f.registered[model.ClassName(key)], name)
 		}
 		for _, resource := range source.Content.Resources() {
-			if matchesAny(f.RegisteringNames, resource.Name) {
+			read := func() string {
+				data, _ := source.Content.ReadResource(resource.Name) // the scan reports an entry that it cannot read
+				return string(data)
+			}
+			switch {
+			case matchesAny(f.RegisteringNames, resource.Name):
 				add(path.Base(path.Dir(resource.Name)), path.Base(resource.Name))
-			} else if matchesAny(f.RegisteringFiles, resource.Name) {
-				// The scan reports an entry that it cannot read.
-				data, _ := source.Content.ReadResource(resource.Name)
-				eachRegistered(string(data), strings.TrimSuffix(path.Base(resource.Name), path.Ext(resource.Name)), add)
+			case matchesAny(f.RegisteringFiles, resource.Name):
+				eachRegistered(read(), strings.TrimSuffix(path.Base(resource.Name), path.Ext(resource.Name)), add)
+			case matchesAny(f.StartingFiles, resource.Name):
+				eachRegistered(read(), "", func(_, name string) { add("", name) })
 			}
 		}
 	}

@@ -130,6 +130,8 @@ type Outcome struct {
 	Rumoured bool
 	// MayBeGuarded says that it is possible because a branch may stand for a test of the Android level.
 	MayBeGuarded bool
+	// Foreseen says that the failing method or its caller turns the failure into a checked exception.
+	Foreseen bool
 	// Decider is the method in which the deciding branch, guess or handler lies, if there is one.
 	Decider link.Member
 	// Chain has the methods from a root to the fault.
@@ -203,7 +205,9 @@ func (g *Graph) trace(n *node, t throwable) Outcome {
 	}
 	for bound := least; bound < strengths; bound++ {
 		if bound != conditional && g.escapes(n, t, bound) {
-			return n.outcome(t, bound)
+			o := n.outcome(t, bound)
+			o.Foreseen = g.isForeseen(n, t, bound)
+			return o
 		}
 	}
 	if !g.escapes(n, reached, rumoured) {

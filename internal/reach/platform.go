@@ -179,8 +179,8 @@ func (o origin) usePlatform(m link.Member) {
 	if strings.HasPrefix(owner.String(), "java/io/Object") && serialHooks[declared.Name.String()] != nil {
 		o.atMost(conditional).to(o.serialisation(declared.Name))
 	}
-	// A factory of the platform loads the providers of the services beside it.
-	if declared.Access.Has(model.Static) || declared.Name == constructor {
+	// A factory of the platform loads the providers of the services beside it, and the objects behind its interfaces are theirs.
+	if declared.Access.Has(model.Static) || declared.Name == constructor || m.Owner().IsInterface() {
 		if n := o.platformServices[owner.Package()]; n != nil {
 			o.atMost(conditional).to(n)
 		}

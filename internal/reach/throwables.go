@@ -25,6 +25,7 @@ type throwables []*class
 var (
 	throwableClass     = symbol.Of("java/lang/Throwable")
 	errorClass         = symbol.Of("java/lang/Error")
+	runtimeException   = symbol.Of("java/lang/RuntimeException")
 	linkageError       = symbol.Of("java/lang/LinkageError")
 	noClassDefFound    = symbol.Of("java/lang/NoClassDefFoundError")
 	classChange        = symbol.Of("java/lang/IncompatibleClassChangeError")

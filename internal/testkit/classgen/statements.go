@@ -68,6 +68,9 @@ func Try(caught string, body ...Op) Op { return guard(caught, body, Pop()) }
 // Finally runs the statements under a handler for everything, which throws it again.
 func Finally(body ...Op) Op { return guard("", body, Raw(0xBF)) }
 
+// Catching runs the handler with the throwable on the stack.
+func Catching(caught string, handler Op, body ...Op) Op { return guard(caught, body, handler) }
+
 func zero(descriptor string) Op { return Raw(kindOf(descriptor).zero...) }
 
 func drop(descriptor string) Op { return Raw(kindOf(descriptor).drop...) }
