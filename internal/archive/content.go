@@ -14,6 +14,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/format/inflate"
 	"github.com/cldoctor/cldoctor/internal/format/jarsign"
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -49,7 +50,7 @@ type listing struct {
 // parsed is what Opener.Release gives up of a listing.
 type parsed struct {
 	classes []atomic.Pointer[model.Class] // parallel to the names
-	batches []sync.Once
+	batches []batchState
 	failed  sync.Map // the index of each class that a copy could not read
 	digests sync.Map // a class's index to its digest
 
@@ -69,7 +70,7 @@ func (c *content) parsed() *parsed {
 		for i := range c.entries {
 			size += c.entry(i).Size / 2 // about what a class takes once it is parsed
 		}
-		return &parsed{classes: make([]atomic.Pointer[model.Class], len(c.entries)), batches: make([]sync.Once, len(c.entries)/batchSize+1)}, size
+		return &parsed{classes: make([]atomic.Pointer[model.Class], len(c.entries)), batches: make([]batchState, len(c.entries)/outline.BatchSize+1)}, size
 	})
 }
 
@@ -77,15 +78,23 @@ func (c *content) entry(index int) *zipdir.Entry { return &c.archive.entries[c.e
 
 // Class implements model.Content.
 func (c *content) Class(index int) (*model.Class, error) {
-	if class := c.parsed().classes[index].Load(); class != nil {
+	p := c.parsed()
+	if class := p.classes[index].Load(); class != nil {
 		return class, nil
 	}
 	if err, failed := c.failures.Load(index); failed {
 		return nil, err.(error)
 	}
-	r := newReader(0)
+	if entry := p.batches[index/outline.BatchSize].cached.Load(); entry != nil {
+		// A failure is not stored, and so is met again.
+		if class := entry.Class(index % outline.BatchSize); class != nil && class.Name == c.names[index] {
+			return c.publish(index, class, nil)
+		}
+	}
+	r, parser := newReader(0), classfile.NewParser()
 	defer r.close()
-	class, err := c.parse(r, classfile.NewParser(), index)
+	class, err := c.parse(r, parser, index)
+	parser.Close()
 	return c.publish(index, class, err)
 }
 

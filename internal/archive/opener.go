@@ -114,7 +114,10 @@ func (o *Opener) problem(source string, err error) {
 }
 
 // Close releases the open files.
-func (o *Opener) Close() error { return o.files.close() }
+func (o *Opener) Close() error {
+	o.cache().Trim()
+	return o.files.close()
+}
 
 // Error says which archive or entry could not be read, and why.
 type Error struct {

@@ -2,20 +2,14 @@ package archive
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/cldoctor/cldoctor/internal/cache"
-	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-// batchSize splits a large jar, so that it does not keep one processor busy
-// alone. A batch has one parser and one entry in the cache.
-const batchSize = 4096
 
 // task is a share of the work of Parse.
 type task struct {
@@ -30,7 +24,7 @@ type bulkContent interface {
 }
 
 // Parse reads every class of the sources in parallel, so that later calls of
-// Content.Class cost nothing. It passes over sources from elsewhere. What it
+// Content.Class cost little. It passes over sources from elsewhere. What it
 // cannot read goes to Problems; its error is the context's.
 func (o *Opener) Parse(sources []*model.Source) error {
 	var tasks []task
@@ -56,9 +50,7 @@ func (o *Opener) Parse(sources []*model.Source) error {
 			o.options.Progress(done, total)
 		}
 	})
-	if cache := o.cache(); cache != nil {
-		cache.Trim()
-	}
+	o.cache().Trim()
 	return o.ctx.Err()
 }
 
@@ -72,9 +64,9 @@ func (c *content) tasks() []task {
 		return nil
 	}
 	var tasks []task
-	for start := 0; start < len(c.entries); start += batchSize {
-		b := batch{c, start, min(batchSize, len(c.entries)-start)}
-		tasks = append(tasks, task{b.size, func() { p.batches[start/batchSize].Do(b.load) }})
+	for start := 0; start < len(c.entries); start += outline.BatchSize {
+		b := batch{c, start, min(outline.BatchSize, len(c.entries)-start)}
+		tasks = append(tasks, task{b.size, func() { p.batches[start/outline.BatchSize].once.Do(b.load) }})
 	}
 	if !p.claimed.Swap(true) {
 		return tasks
@@ -89,89 +81,4 @@ func (c *content) tasks() []task {
 		}
 		c.unchanged()
 	}}}
-}
-
-// batch is a run of a source's classes.
-type batch struct {
-	*content
-	start, size int
-}
-
-func (b batch) load() {
-	r := newReader(bulkReadAhead)
-	defer r.close()
-	store := b.archive.opener.cache()
-	key, cacheable := b.key(store, r)
-	if cacheable && b.adopt(store.Get(key)) {
-		return
-	}
-	parser := classfile.NewParser()
-	classes, errs := make([]*model.Class, b.size), make([]error, b.size)
-	for i := range classes {
-		if classes[i], errs[i] = b.parse(r, parser, b.start+i); b.archive.opener.ctx.Err() != nil {
-			return
-		}
-	}
-	parser.Close()
-	for i := range classes {
-		_, _ = b.publish(b.start+i, classes[i], errs[i])
-	}
-	if b.unchanged() && cacheable {
-		store.Put(key, classes)
-	}
-}
-
-// unchanged reports whether the file is still the one that was opened, and marks the scan incomplete if not.
-func (c *content) unchanged() bool {
-	a := c.archive
-	if a.file == nil || a.file.checkUnchanged() == nil {
-		return true
-	}
-	a.opener.problem(a.Name, errChanged)
-	return false
-}
-
-// key hashes all that the parser's output depends on. Loose class files are not
-// cached: they change with every build, and opening them is most of their cost.
-func (b batch) key(store *cache.Cache, r *reader) (cache.Key, bool) {
-	if store == nil || b.archive.root != "" || b.archive.IsMerged() {
-		return cache.Key{}, false
-	}
-	h := store.NewHash()
-	var header []byte
-	for i := b.start; i < b.start+b.size; i++ {
-		e := b.entry(i)
-		if e.Encrypted || b.archive.checkReadable(e) != nil {
-			return cache.Key{}, false
-		}
-		packed, err := r.packed(b.archive, e)
-		if err != nil {
-			return cache.Key{}, false
-		}
-		name := b.source.Classes[i].String()
-		header = header[:0]
-		for _, number := range [...]int64{int64(len(name)), e.Packed, e.Size, int64(e.Method)} {
-			header = binary.AppendVarint(header, number)
-		}
-		header = append(header, name...)
-		_, _ = h.Write(header)
-		_, _ = h.Write(packed)
-	}
-	return h.Key(), true
-}
-
-// adopt publishes classes from the cache, if there are any.
-func (b batch) adopt(classes []*model.Class) bool {
-	if len(classes) != b.size {
-		return false
-	}
-	for i, class := range classes {
-		if class == nil || class.Name != b.source.Classes[b.start+i] {
-			_, _ = b.Class(b.start + i) // failures are not stored, so meet it again
-		} else {
-			_, _ = b.publish(b.start+i, class, nil)
-		}
-	}
-	b.unchanged()
-	return true
 }

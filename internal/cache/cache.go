@@ -1,4 +1,4 @@
-// Package cache keeps parsed classes on disk between runs.
+// Package cache keeps parsed classes, and what came of linking them, on disk between runs.
 //
 // An entry is named by a hash of the bytes that were parsed and of the program
 // that parsed them, so it is never stale and needs no lock: writers race to
@@ -7,23 +7,27 @@
 package cache
 
 import (
+	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/edsrzf/mmap-go"
 	"github.com/zeebo/blake3"
 
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -38,7 +42,6 @@ const (
 	leastCharge = 32 << 10
 	// An entry's time is when it was last used, give or take this much.
 	useResolution = time.Hour
-	checksumSize  = 4
 	partialSuffix = ".partial"
 )
 
@@ -113,71 +116,95 @@ func (c *Cache) path(key Key) string {
 	return filepath.Join(c.folder(key.folder()), hex.EncodeToString(key[:]))
 }
 
-// checksum covers the key, so that a file under another's name is damaged too.
-func checksum(key Key, payload []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(key[:]), crc32.IEEETable, payload)
+// checksum starts with the key, so that a file under another's name is damaged too.
+func checksum(key Key) hash.Hash32 {
+	sum := crc32.NewIEEE()
+	_, _ = sum.Write(key[:])
+	return sum
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+// Get returns what was put under the key, and its outline; nil if there is no sound entry.
+func (c *Cache) Get(key Key) (*Entry, *outline.Batch) {
+	payload, release := c.read(key)
+	e := decode(payload)
+	if e == nil {
+		release()
+		return nil, nil
+	}
+	batch := e.outline()
+	batch.Store = results{c, key}
+	runtime.AddCleanup(e, func(release func()) { release() }, release)
+	return e, batch
+}
 
-// Get returns the classes that were put under the key; nil if there is no sound entry.
-func (c *Cache) Get(key Key) []*model.Class {
-	path := c.path(key)
+// Put stores the classes of one parser, among which nil stands for one that failed. From
+// then on, what comes of linking them is stored too.
+func (c *Cache) Put(key Key, classes []*model.Class, batch *outline.Batch) {
+	if c.write(key, func(out io.Writer) { encode(out, classes, batch) }) {
+		batch.Store = results{c, key}
+	}
+}
+
+// read maps a file, since most runs need little of it. The payload is nil unless it is sound.
+// No writer changes a file in place.
+func (c *Cache) read(key Key) (payload []byte, release func()) {
+	path, release := c.path(key), func() {}
 	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() < checksumSize || info.Size() > c.folderSize {
-		return nil
+	if err != nil || !info.Mode().IsRegular() || info.Size() > c.folderSize {
+		return nil, release
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil
+		return nil, release
 	}
 	defer file.Close()
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], int(info.Size()))[:info.Size()]
-	if _, err := io.ReadFull(file, *buffer); err != nil {
-		return nil
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, release
 	}
-	payload, sum := (*buffer)[:len(*buffer)-checksumSize], (*buffer)[len(*buffer)-checksumSize:]
-	if binary.LittleEndian.Uint32(sum) != checksum(key, payload) {
-		return nil
+	release = func() { _ = data.Unmap() }
+	end, sum := max(0, len(data)-crc32.Size), checksum(key)
+	if _, _ = sum.Write(data[:end]); !bytes.Equal(data[end:], sum.Sum(nil)) {
+		return nil, release
 	}
 	if now := time.Now(); now.Sub(info.ModTime()) > useResolution {
 		_ = os.Chtimes(path, now, now)
 	}
-	return decode(payload)
+	return data[:end], release
 }
 
-// Put stores the classes of one parser, among which nil stands for one that failed.
-func (c *Cache) Put(key Key, classes []*model.Class) {
+// write reports whether the file is in place.
+func (c *Cache) write(key Key, fill func(io.Writer)) bool {
 	if c.readOnly.Load() {
-		return
-	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	payload := encode((*buffer)[:0], classes)
-	*buffer = binary.LittleEndian.AppendUint32(payload, checksum(key, payload))
-	if int64(len(*buffer)) > c.folderSize {
-		return
+		return false
 	}
 	path := c.path(key)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	file, err := os.CreateTemp(filepath.Dir(path), "*"+partialSuffix)
 	if err != nil {
 		c.readOnly.Store(true)
-		return
+		return false
 	}
 	c.written[key.folder()].Store(true)
+	out, sum := bufio.NewWriter(file), checksum(key)
+	fill(io.MultiWriter(sum, out))
+	_, _ = out.Write(sum.Sum(nil))
 	// No sync: if the machine stops, the checksum tells.
-	_, err = file.Write(*buffer)
-	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
+	err = out.Flush()
+	size, _ := file.Seek(0, io.SeekCurrent)
+	if file.Close() != nil || err != nil || size > c.folderSize || os.Rename(file.Name(), path) != nil {
 		_ = os.Remove(file.Name())
+		return false
 	}
+	return true
 }
 
 // Trim brings the folders that were written to back within their size, by
 // deleting the entries that were used longest ago, and what killed runs left.
 func (c *Cache) Trim() {
+	if c == nil {
+		return
+	}
 	for i := range c.written {
 		if c.written[i].Swap(false) {
 			c.trim(c.folder(byte(i)))

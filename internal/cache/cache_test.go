@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/cldoctor/cldoctor/internal/format/classfile"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -35,39 +37,61 @@ func parsed(t testing.TB) []*model.Class {
 	return []*model.Class{first, nil, last}
 }
 
-// same compares encodings, in which an empty list equals a nil one.
-func same(a, b []*model.Class) bool {
-	return len(a) == len(b) && bytes.Equal(encode(nil, a), encode(nil, b))
+func outlined(classes []*model.Class) *outline.Batch {
+	names := []model.Name{model.ClassName("p.A"), model.ClassName("p.Failed"), model.ClassName("p.B")}
+	return outline.New(names, func(i int) *model.Class { return classes[i] })
+}
+
+func (c *Cache) put(key Key, classes []*model.Class) { c.Put(key, classes, outlined(classes)) }
+
+// get decodes the last class first.
+func (c *Cache) get(key Key) []*model.Class {
+	e, _ := c.Get(key)
+	if e == nil {
+		return nil
+	}
+	classes := make([]*model.Class, e.Size())
+	for i := range slices.Backward(classes) {
+		classes[i] = e.Class(i)
+	}
+	return classes
 }
 
 func TestKeepsEveryFact(t *testing.T) {
 	cache, classes := Open(t.TempDir(), DefaultSize), parsed(t)
-	cache.Put(Key{1}, classes)
-	got := cache.Get(Key{1})
-	if len(got) != 3 || got[1] != nil || !reflect.DeepEqual(got[0], classes[0]) {
+	want := outlined(classes)
+	cache.Put(Key{1}, classes, want)
+	if got := cache.get(Key{1}); !reflect.DeepEqual(got, classes) {
 		t.Errorf("got %+v", got)
 	}
-	if cache.Get(Key{2}) != nil {
+	linked := &outline.Linked{Setting: 5, Shapes: []uint64{7, 8}, Unsound: []uint16{2}}
+	want.Remember(linked)
+	_, got := cache.Get(Key{1})
+	if !reflect.DeepEqual(got.Index(), want.Index()) || !slices.Equal(got.Digests(), want.Digests()) || !reflect.DeepEqual(got.Recall(5), linked) {
+		t.Errorf("got %+v, %v and %+v", got.Index(), got.Digests(), got.Recall(5))
+	}
+	if cache.get(Key{2}) != nil || got.Recall(6) != nil {
 		t.Error("another key has an entry")
 	}
 }
 
 func TestADamagedEntryIsAMiss(t *testing.T) {
 	cache, key := Open(t.TempDir(), DefaultSize), Key{1}
-	cache.Put(key, parsed(t))
+	cache.put(key, parsed(t))
 	sound, err := os.ReadFile(cache.path(key))
 	check(t, err)
 	for at := 0; at < len(sound); at += 7 {
 		flipped := bytes.Clone(sound)
 		flipped[at] ^= 1
 		for _, damaged := range [][]byte{flipped, sound[:at]} {
+			check(t, os.Remove(cache.path(key)))
 			check(t, os.WriteFile(cache.path(key), damaged, 0o600))
-			if cache.Get(key) != nil {
+			if cache.get(key) != nil {
 				t.Fatalf("damage at byte %d went unnoticed", at)
 			}
 		}
 	}
-	if cache.Put(key, parsed(t)); cache.Get(key) == nil {
+	if cache.put(key, parsed(t)); cache.get(key) == nil {
 		t.Error("the entry was not rebuilt")
 	}
 }
@@ -79,7 +103,7 @@ func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
 		group.Go(func() {
 			cache := Open(dir, DefaultSize)
 			for range 20 {
-				if cache.Put(Key{1}, classes); !same(cache.Get(Key{1}), classes) {
+				if cache.put(Key{1}, classes); !reflect.DeepEqual(cache.get(Key{1}), classes) {
 					t.Error("the entry is missing or differs")
 				}
 			}
@@ -91,11 +115,11 @@ func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
 func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
 	cache, classes := Open(t.TempDir(), 2*leastCharge*folders), parsed(t)
 	for i := range byte(4) {
-		cache.Put(Key{i}, classes)
+		cache.put(Key{i}, classes)
 		written := time.Now().Add(time.Duration(int(i)-10) * useResolution)
 		check(t, os.Chtimes(cache.path(Key{i}), written, written))
 	}
-	cache.Get(Key{0})
+	cache.get(Key{0})
 	users := filepath.Join(cache.folder(0), "A.class")
 	check(t, os.WriteFile(users, nil, 0o644))
 	check(t, os.Chtimes(users, time.Unix(1, 0), time.Unix(1, 0)))
@@ -104,7 +128,7 @@ func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
 		t.Error(err)
 	}
 	for i, want := range []bool{true, false, false, true} {
-		if kept := cache.Get(Key{byte(i)}) != nil; kept != want {
+		if kept := cache.get(Key{byte(i)}) != nil; kept != want {
 			t.Errorf("entry %d: kept is %t", i, kept)
 		}
 	}
@@ -114,17 +138,27 @@ func TestAFolderThatCannotBeMadeOnlyCostsTime(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	check(t, os.WriteFile(file, nil, fs.ModePerm))
 	cache := Open(file, DefaultSize)
-	cache.Put(Key{1}, parsed(t))
-	if cache.Trim(); cache.Get(Key{1}) != nil {
+	cache.put(Key{1}, parsed(t))
+	if cache.Trim(); cache.get(Key{1}) != nil {
 		t.Error("an entry came from nowhere")
 	}
 }
 
 // The checksum would stop nearly every input, so this feeds the decoder itself.
 func FuzzDecode(f *testing.F) {
-	f.Add(encode(nil, parsed(f)))
+	var entry bytes.Buffer
+	encode(&entry, parsed(f), outlined(parsed(f)))
+	f.Add(entry.Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, class := range decode(data) {
+		e := decode(append(make([]byte, 0, len(data)+16), data...))
+		if e == nil {
+			return
+		}
+		for at := range e.Size() {
+			index, class := e.index(), e.Class(at)
+			for _, super := range index.Supertypes(at) {
+				_ = index.Users.At(int(super))
+			}
 			if class == nil {
 				continue
 			}

@@ -1,131 +1,132 @@
 package cache
 
 import (
-	"encoding/binary"
 	"slices"
-	"unsafe"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/code"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// decoder holds the arrays of an entry. After a fault it yields zeros.
-type decoder struct {
-	rest   []byte
-	faulty bool
-
+// Entry is a batch of classes, each of which is decoded when it is first asked for.
+// Nothing that it returns points into its file. It is safe for concurrent use.
+type Entry struct {
+	mu sync.Mutex
+	arrays
+	classes []*model.Class
+	// symbols has the Name of each string, and pool each reference, once a class has needed it.
 	symbols []model.Name
-	names   []model.Name
-	members []model.Member
-	pool    *code.Pool
-	uses    []code.Use
-	ends    []uint32
-	flows   []code.Flow
+	pool    code.Pool
+	faulty  bool
 }
 
-// decode returns nil unless every count and index in the entry is sound. The result does not refer to data.
-func decode(data []byte) []*model.Class {
-	d := &decoder{rest: data}
-	records := readArray[record](d)
-	d.names, d.members = readArray[model.Name](d), readArray[model.Member](d)
-	d.pool = &code.Pool{Refs: readArray[code.Ref](d)}
-	d.uses, d.ends, d.flows = readArray[code.Use](d), readArray[uint32](d), readArray[code.Flow](d)
-	lengths := readArray[uint32](d)
-	d.symbols = make([]model.Name, 1, 1+len(lengths))
+// decode returns nil unless the arrays fit the data and one another.
+func decode(data []byte) *Entry {
+	e, t := new(Entry), transfer{data: data}
+	e.transfer(&t)
+	size, named := len(e.records), len(e.users.Ends)
+	if t.faulty || len(t.data) > 0 || len(e.digests) != size || len(e.above.Ends) != size || named < size || named > len(e.strings.Ends) ||
+		!isSound(e.users, size) || !isSound(e.above, named) || !endsAt(e.strings.Ends, len(e.strings.Items)) {
+		return nil
+	}
+	return e
+}
+
+func isSound[T uint16 | uint32](l outline.Lists[T], limit int) bool {
+	return endsAt(l.Ends, len(l.Items)) && (len(l.Items) == 0 || int(slices.Max(l.Items)) < limit)
+}
+
+func endsAt(ends []uint32, length int) bool {
+	return len(ends) > 0 && int(ends[len(ends)-1]) == length && slices.IsSorted(ends)
+}
+
+// Size counts the classes.
+func (e *Entry) Size() int { return len(e.records) }
+
+// outline takes its parts from the entry, without decoding a class.
+func (e *Entry) outline() *outline.Batch {
+	digests := slices.Clone(e.digests)
+	return &outline.Batch{Index: sync.OnceValue(e.index), Digests: func() []uint64 { return digests }}
+}
+
+func (e *Entry) index() *outline.Index {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	var batch symbol.Batch
-	for run := range slices.Chunk(lengths, 128) {
-		for _, length := range run {
-			batch.Add(take(d, &d.rest, length))
-		}
-		d.symbols = append(d.symbols, batch.Intern()...)
-	}
-	renameAll(d.names, d.name)
-	renameMembers(d.members, d.name)
-	renameRefs(d.pool.Refs, d.name)
-	renameFlows(d.flows, d.name)
-
-	classes := make([]*model.Class, len(records))
-	slab, bodies := make([]model.Class, len(records)), make([]code.Body, len(records))
-	for i := range records {
-		if records[i].name != 0 {
-			classes[i] = &slab[i]
-			d.class(&records[i], classes[i], &bodies[i])
+	names := make([]model.Name, 0, len(e.users.Ends))
+	for i := range e.users.Ends {
+		if batch.Add(e.strings.At(i)); i%128 == 127 || i == len(e.users.Ends)-1 {
+			names = append(names, batch.Intern()...)
 		}
 	}
-	if d.faulty || len(d.rest) > 0 {
-		return nil
-	}
-	return classes
+	return &outline.Index{Names: names, Users: e.users.Clone(), Above: e.above.Clone()}
 }
 
-func readArray[T any](d *decoder) []T {
-	var item T
-	header := take(d, &d.rest, 4)
-	if header == nil {
-		return nil
+// Class returns the same pointer every time; nil for a class that failed, or whose record is not sound.
+func (e *Entry) Class(position int) *model.Class {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.classes == nil {
+		e.classes, e.symbols, e.pool.Refs = make([]*model.Class, e.Size()), make([]model.Name, len(e.strings.Ends)), make([]code.Ref, len(e.refs))
 	}
-	count := uint64(binary.LittleEndian.Uint32(header))
-	if count > uint64(len(d.rest))/uint64(unsafe.Sizeof(item)) {
-		d.faulty = true
-		return nil
+	if r := &e.records[position]; e.classes[position] == nil && r.name != 0 {
+		if c := e.class(r); !e.faulty {
+			e.classes[position] = c
+		}
 	}
-	items := make([]T, count)
-	d.rest = d.rest[copy(bytesOf(items), d.rest):]
-	return items
+	return e.classes[position]
 }
 
-// take cuts a run from the front of an array. An empty run is nil.
-func take[T any](d *decoder, from *[]T, count uint32) []T {
-	if uint64(count) > uint64(len(*from)) {
-		d.faulty = true
+func (e *Entry) class(r *record) *model.Class {
+	n := renamer(e.name)
+	c := &model.Class{
+		Name: n(r.name), Super: n(r.super), NestHost: n(r.nestHost), Access: r.access, Major: r.major, Minor: r.minor,
+		Interfaces: n.names(take(e, e.names, r.interfaces)), NestMembers: n.names(take(e, e.names, r.nestMembers)),
+		Permitted: n.names(take(e, e.names, r.permitted)), Annotations: n.names(take(e, e.names, r.annotations)),
+		Fields: n.members(take(e, e.members, r.fields)), Methods: n.members(take(e, e.members, r.methods)),
 	}
-	if count == 0 || d.faulty {
-		return nil
+	if r.ends.length == 0 {
+		return c
 	}
-	run := (*from)[:count:count]
-	*from = (*from)[count:]
-	return run
-}
-
-func (d *decoder) name(position model.Name) model.Name {
-	if uint64(position) >= uint64(len(d.symbols)) {
-		d.faulty = true
-		return 0
-	}
-	return d.symbols[position]
-}
-
-func (d *decoder) class(r *record, c *model.Class, body *code.Body) {
-	*c = model.Class{
-		Name: d.name(r.name), Super: d.name(r.super), NestHost: d.name(r.nestHost),
-		Access: r.access, Major: r.major, Minor: r.minor,
-		Interfaces:  take(d, &d.names, r.interfaces),
-		NestMembers: take(d, &d.names, r.nestMembers),
-		Permitted:   take(d, &d.names, r.permitted),
-		Annotations: take(d, &d.names, r.annotations),
-		Fields:      take(d, &d.members, r.fields),
-		Methods:     take(d, &d.members, r.methods),
-	}
-	if r.ends > 0 {
-		*body = code.Body{Pool: d.pool, Uses: take(d, &d.uses, r.uses), Ends: take(d, &d.ends, r.ends), Flows: take(d, &d.flows, r.flows)}
-		c.Code = body
-		d.faulty = d.faulty || r.ends != r.methods || !sound(body)
-	}
-}
-
-// sound reports whether the indexes in a body are within their arrays.
-func sound(b *code.Body) bool {
-	refs := code.RefID(len(b.Pool.Refs))
+	b := &code.Body{Pool: &e.pool, Uses: take(e, e.uses, r.uses), Ends: take(e, e.ends, r.ends), Flows: n.flows(take(e, e.flows, r.flows))}
+	c.Code, e.faulty = b, e.faulty || len(b.Ends) != len(c.Methods) || !endsAt(b.Ends, len(b.Uses))
 	for _, use := range b.Uses {
-		if use.Ref >= refs {
-			return false
-		}
+		e.fill(use.Ref)
 	}
 	for _, flow := range b.Flows {
-		if flow.Via >= refs || int(flow.Method) >= len(b.Ends) {
-			return false
-		}
+		e.fill(flow.Via)
+		e.faulty = e.faulty || int(flow.Method) >= len(b.Ends)
 	}
-	return slices.IsSorted(b.Ends) && b.Ends[len(b.Ends)-1] == uint32(len(b.Uses))
+	return c
+}
+
+// fill decodes a reference. Others may be reading those that are filled.
+func (e *Entry) fill(id code.RefID) {
+	if int(id) >= len(e.refs) {
+		e.faulty = true
+	} else if e.pool.Refs[id] == (code.Ref{}) && e.refs[id] != (code.Ref{}) {
+		e.pool.Refs[id] = renamer(e.name).ref(e.refs[id])
+	}
+}
+
+func (e *Entry) name(position model.Name) model.Name {
+	at := int(position) - 1
+	if at < 0 || at >= len(e.symbols) {
+		e.faulty = e.faulty || position != 0
+		return 0
+	}
+	if e.symbols[at] == 0 {
+		e.symbols[at] = symbol.Bytes(e.strings.At(at))
+	}
+	return e.symbols[at]
+}
+
+// take copies a run. An empty one is nil.
+func take[T any](e *Entry, from []T, r run) []T {
+	if e.faulty = e.faulty || uint64(r.start)+uint64(r.length) > uint64(len(from)); r.length == 0 || e.faulty {
+		return nil
+	}
+	return slices.Clone(from[r.start:][:r.length])
 }

@@ -178,6 +178,10 @@ type layout struct {
 }
 
 func (l layout) open(t *testing.T) *model.Graph {
+	return open(t, cldoctor.Options{Config: l.write(t), Release: 17, Entries: l.entries}).Newest()
+}
+
+func (l layout) write(t *testing.T) (config string) {
 	list := func(items []string) string {
 		if len(items) == 0 {
 			return "[]"
@@ -191,8 +195,7 @@ func (l layout) open(t *testing.T) *model.Graph {
 	if len(l.paths[2]) > 0 {
 		text += "[[loader]]\nname = 'sibling'\nparent = 'host'\nown = []\nkind = 'child-first'\npath = " + list(l.paths[2]) + "\n"
 	}
-	config := filepath.Join(testkit.WriteFiles(t, t.TempDir(), map[string]string{"cldoctor.toml": text}), "cldoctor.toml")
-	return open(t, cldoctor.Options{Config: config, Release: 17, Entries: l.entries}).Newest()
+	return filepath.Join(testkit.WriteFiles(t, t.TempDir(), map[string]string{"cldoctor.toml": text}), "cldoctor.toml")
 }
 
 // requireTrialsHold changes the model and the inputs alike, in two steps at once and one after the other.
