@@ -222,6 +222,7 @@ func (s *search) module(l *Loader) (Resolution, string) {
 func (s *search) own(l *Loader, only int32) Resolution {
 	var buffer [4]place
 	var result Resolution
+	anyBrought := false
 	for _, p := range s.g.places(buffer[:0], l, s.class) {
 		element := &l.Path[p.element]
 		switch {
@@ -232,10 +233,10 @@ func (s *search) own(l *Loader, only int32) Resolution {
 			if result.Candidates == nil {
 				result.Candidates = []Copy{result.Copy}
 			}
-			result.Candidates = append(result.Candidates, l.copyAt(p))
+			result.Candidates, anyBrought = append(result.Candidates, l.copyAt(p)), anyBrought || element.Brought || result.Element.Brought
 		}
 	}
-	if result.Candidates != nil {
+	if anyBrought {
 		result.Candidates = l.canLead(result.Candidates, result.Element.Group)
 	}
 	return result
@@ -244,9 +245,6 @@ func (s *search) own(l *Loader, only int32) Resolution {
 // canLead drops the copies that always come behind the jar whose manifest names
 // them. It returns nil if that leaves no choice.
 func (l *Loader) canLead(copies []Copy, group int) []Copy {
-	if !slices.ContainsFunc(copies, func(c Copy) bool { return l.ElementOf(c.Source).Brought }) {
-		return copies
-	}
 	leads := map[*Source]bool{}
 	for _, e := range l.Path {
 		if e.Group != group || e.Brought {

@@ -75,16 +75,13 @@ func (cs *Contests) grade(c *Conflict, name model.Name, loaded, hidden Party) mo
 	if a == nil || b == nil || a.Opaque || b.Opaque {
 		return ""
 	}
-	// The platform's tables and its internals differ from any library's copy.
-	publicOnly := loaded.Source == nil || hidden.Source == nil
+	if a == b {
+		return model.Identical // copies of one jar share their classes
+	}
 	if !sameDeclaration(a, b) {
-		ours, theirs := api(a, publicOnly), api(b, publicOnly)
-		if ours, theirs = without(ours, theirs), without(theirs, ours); len(ours)+len(theirs) > 0 {
-			c.Changes = append(c.Changes, model.ClassDiff{
-				Class: cs.graph.ClassTitle(name, loaded.Source, hidden.Source), Loaded: loaded.Name(), Hidden: hidden.Name(),
-				OnlyLoaded: cs.titles(ours, name, loaded.Source), OnlyHidden: cs.titles(theirs, name, hidden.Source),
-			})
-			if isTrimmed(ours, theirs) {
+		if found := cs.comparison(name, a, b, loaded, hidden); found.Class != "" {
+			found.Loaded, found.Hidden = loaded.Name(), hidden.Name()
+			if c.Changes = append(c.Changes, found.ClassDiff); found.isTrimmed {
 				c.Trimmed = append(c.Trimmed, name)
 			}
 			return model.DifferentAPI
@@ -96,6 +93,29 @@ func (cs *Contests) grade(c *Conflict, name model.Name, loaded, hidden Party) mo
 		return model.Identical
 	}
 	return model.SameAPI
+}
+
+// comparison is how two definitions differ, wherever they lie. It is empty if other classes cannot tell.
+type comparison struct {
+	model.ClassDiff
+	isTrimmed bool
+}
+
+func (cs *Contests) comparison(name model.Name, a, b *model.Class, loaded, hidden Party) (found comparison) {
+	// Titles depend on the mapping of an APK.
+	key := [...]any{a, b, loaded.APK(), hidden.APK()}
+	if known, ok := cs.comparisons.Load(key); ok {
+		return known.(comparison)
+	}
+	// The platform's tables and its internals differ from any library's copy.
+	publicOnly := loaded.Source == nil || hidden.Source == nil
+	ours, theirs := api(a, publicOnly), api(b, publicOnly)
+	if ours, theirs = without(ours, theirs), without(theirs, ours); len(ours)+len(theirs) > 0 {
+		found.Class, found.isTrimmed = cs.graph.ClassTitle(name, loaded.Source, hidden.Source), isTrimmed(ours, theirs)
+		found.OnlyLoaded, found.OnlyHidden = cs.titles(ours, name, loaded.Source), cs.titles(theirs, name, hidden.Source)
+	}
+	cs.comparisons.Store(key, found)
+	return found
 }
 
 // isCodeless reports whether a copy is an interface that loads and has nothing but its declaration.
@@ -142,7 +162,7 @@ func api(c *model.Class, publicOnly bool) []item {
 	for _, m := range slices.Concat(c.Fields, c.Methods) {
 		open := m.Access.Has(model.Public | model.Protected)
 		if open || !publicOnly && !m.Access.Has(model.Private|model.Synthetic) && m.Name.String() != "<clinit>" {
-			items = append(items, item{words: modifiers(m.Access), member: model.Member{Name: m.Name, Desc: m.Desc}})
+			items = append(items, item{member: model.Member{Name: m.Name, Desc: m.Desc, Access: m.Access & worded}})
 		}
 	}
 	return items
@@ -151,7 +171,7 @@ func api(c *model.Class, publicOnly bool) []item {
 func (cs *Contests) titles(items []item, owner model.Name, source *model.Source) []string {
 	titles := make([]string, len(items))
 	for i, it := range items {
-		titles[i] = it.words + cs.graph.ClassTitle(it.class, source) + cs.graph.MemberTitle(owner, it.member, source)
+		titles[i] = it.words + modifiers(it.member.Access) + cs.graph.ClassTitle(it.class, source) + cs.graph.MemberTitle(owner, it.member, source)
 	}
 	slices.Sort(titles)
 	return titles
@@ -162,7 +182,7 @@ func isTrimmed(onlyLoaded, onlyHidden []item) bool {
 	members := func(items []item) (bare []item) {
 		for _, it := range items {
 			if it.member.Name != 0 {
-				bare = append(bare, item{member: it.member})
+				bare = append(bare, item{member: model.Member{Name: it.member.Name, Desc: it.member.Desc}})
 			}
 		}
 		return bare
@@ -170,6 +190,8 @@ func isTrimmed(onlyLoaded, onlyHidden []item) bool {
 	loaded, hidden := members(onlyLoaded), members(onlyHidden)
 	return len(hidden) > len(loaded) && len(without(loaded, hidden)) == 0
 }
+
+const worded = model.Public | model.Protected | model.Abstract | model.Static | model.Final
 
 var modifierWords = []struct {
 	flag model.Access

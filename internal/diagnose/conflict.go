@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/iter"
@@ -99,6 +100,9 @@ type Contests struct {
 	survey  *link.Survey
 	byKey   map[string]*Conflict
 	byClass map[model.Name][]*Conflict
+	latest  [Malformed + 1]*Conflict
+	// comparisons has those of two definitions, which many loaders may have.
+	comparisons sync.Map
 	// fatal has the classes of the defects that stop the start-up, which say all there is to say of them.
 	fatal symbol.Set
 }
@@ -231,26 +235,42 @@ func (cs *Contests) add(c Conflict, name model.Name) {
 	if cs.fatal.Has(name) || cs.unremarkable(&c, name) {
 		return
 	}
-	key := fmt.Sprint(c.Sort, c.Undefined, c.Loader.Name)
-	for i, p := range c.Parties {
-		key += "\x00" + Unit(p.Source)
+	if c.Sort == Core && slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source != nil && p.Source.DexVersion != 0 }) {
+		c.Subject = family(name)
+	}
+	// Neighbouring classes mostly have the same conflict.
+	known := cs.latest[c.Sort]
+	if known == nil || known.Undefined != c.Undefined || known.Loader != c.Loader || known.Subject != c.Subject || !slices.Equal(known.Parties, c.Parties) {
+		key := c.key()
+		if known = cs.byKey[key]; known == nil {
+			known = new(c)
+			cs.byKey[key], cs.Conflicts = known, append(cs.Conflicts, known)
+		}
+		cs.latest[c.Sort] = known
+	}
+	// Each loader is examined in one go, so its conflicts are the last.
+	for _, other := range slices.Backward(cs.byClass[name]) {
+		if other == known {
+			return
+		} else if other.Loader != known.Loader {
+			break
+		}
+	}
+	known.Classes, cs.byClass[name] = append(known.Classes, name), append(cs.byClass[name], known)
+}
+
+// key is the same for the conflicts that are one.
+func (c *Conflict) key() string {
+	parts, later := []string{fmt.Sprint(c.Sort, c.Undefined), c.Loader.Name, c.Subject}, map[string]bool{}
+	for _, p := range slices.Backward(c.Parties) {
 		// Within one package, only the file tells the winner from the loser.
-		if p.Source != nil && slices.ContainsFunc(c.Parties[i+1:], func(other Party) bool { return Unit(other.Source) == Unit(p.Source) }) {
-			key += p.Source.Name
+		if unit := Unit(p.Source); later[unit] && p.Source != nil {
+			parts = append(parts, unit+p.Source.Name)
+		} else {
+			parts, later[unit] = append(parts, unit), true
 		}
-		if c.Sort == Core && p.Source != nil && p.Source.DexVersion != 0 {
-			c.Subject = family(name)
-		}
 	}
-	key += "\x00" + c.Subject
-	known := cs.byKey[key]
-	if known == nil {
-		known = &c
-		cs.byKey[key], cs.Conflicts = known, append(cs.Conflicts, known)
-	}
-	if !slices.Contains(cs.byClass[name], known) {
-		known.Classes, cs.byClass[name] = append(known.Classes, name), append(cs.byClass[name], known)
-	}
+	return strings.Join(parts, "\x00")
 }
 
 // unremarkable reports whether copies of the class are to be expected, or are none of the user's business.
@@ -264,6 +284,9 @@ func (cs *Contests) unremarkable(c *Conflict, name model.Name) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.Parties, func(p Party) bool {
+		if p.Source == nil || p.Source.DexVersion == 0 {
+			return false
+		}
 		class := cs.definition(p, name)
 		return class != nil && class.APIStub
 	})

@@ -7,13 +7,13 @@ import (
 )
 
 // try returns the faults of the casts that a change may reach, before and after it. Of the latter only the Identity holds.
-func (g *flowGraph) try(k *Linker, dirty []model.Name) (before, after []*Fault) {
+func (g *flowGraph) try(k *Linker) (before, after []*Fault) {
 	if g == nil {
 		return nil, nil
 	}
 	w := g.facts.newFlows(k)
 	defer w.forget()
-	w.earlier, w.redone = g, g.touched(k, dirty)
+	w.earlier, w.redone = g, g.touched(k)
 	old := flows{resolver: g.linker.resolver(), flowGraph: &flowGraph{facts: g.facts}}
 	defer old.forget()
 
@@ -79,15 +79,14 @@ func (m move) anonymous() move {
 }
 
 // touched returns the classes that may move other objects in k.
-func (g *flowGraph) touched(k *Linker, dirty []model.Name) map[classKey]bool {
+func (g *flowGraph) touched(k *Linker) map[classKey]bool {
 	keys := map[classKey]bool{}
 	for _, id := range k.affected {
-		namers := g.namers[id]()
-		for _, name := range dirty {
+		for _, name := range k.spaces[id].staleNames {
 			if k.has(id, name) || g.linker.has(id, name) {
 				keys[classKey{id, name}] = true
 			}
-			for _, namer := range namers[name] {
+			for _, namer := range g.namers[id]()[name] {
 				keys[classKey{id, namer}] = true
 			}
 		}

@@ -37,6 +37,9 @@ type spaceID int32
 type space struct {
 	loader  *model.Loader
 	classes symbol.Table[class]
+	// stale has those of the dirty names that may mean other classes to this loader, and staleNames lists them.
+	stale      *symbol.Set
+	staleNames []model.Name
 }
 
 // New returns a Linker that has read nothing yet.

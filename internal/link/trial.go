@@ -16,15 +16,14 @@ type Trial struct {
 
 	base   *Survey
 	linker *Linker
-	// dirty has the names that may mean other classes, and verdicts those that were made again.
-	dirty    []model.Name
+	// verdicts has those that were made again.
 	verdicts map[classKey]verdict
 }
 
 // Try returns what some changes would do.
 func (s *Survey) Try(changes ...model.Change) *Trial {
 	t := s.reinspect(s.changed(changes))
-	before, after := s.flows.try(t.linker, t.dirty)
+	before, after := s.flows.try(t.linker)
 	var earlier, later []*Fault
 	for key, v := range t.verdicts {
 		earlier, later = append(earlier, s.verdicts[key.space][key.name].faults...), append(later, v.faults...)
@@ -102,41 +101,51 @@ func (s *Survey) changed(changes []model.Change) (*Linker, []model.Name) {
 			names = append(names, c.Source.Classes...)
 		}
 	}
-	names = slices.DeleteFunc(names, func(name model.Name) bool { return k.agrees(s.linker, name) })
+	names = slices.DeleteFunc(names, func(name model.Name) bool {
+		return !slices.ContainsFunc(k.affected, func(id spaceID) bool { return k.departs(s.linker, id, name) })
+	})
+	var unlisted []model.Name
 	for _, c := range changes {
 		if c.Kind == model.Removing {
-			names = append(names, s.facts.listed()[c.Source]...)
+			unlisted = append(unlisted, s.facts.listed()[c.Source]...)
 		}
 	}
-	return k, s.lendTo(k, names)
+	dirty := s.lendTo(k, append(names, unlisted...))
+	// A loader with copies of its own does not notice what happens to those above it.
+	for _, id := range k.affected[min(1, len(k.affected)):] {
+		noticed := slices.DeleteFunc(slices.Clone(dirty), func(name model.Name) bool { return !k.departs(s.linker, id, name) })
+		stale, names := s.facts.closure(append(noticed, unlisted...))
+		k.spaces[id].stale, k.spaces[id].staleNames = &stale, names
+	}
+	return k, dirty
 }
 
-// agrees reports whether each loader finds the same copy as in the other Linker.
-func (k *Linker) agrees(other *Linker, name model.Name) bool {
-	for _, id := range k.affected {
-		now, before := k.graph.Lookup(k.spaces[id].loader, name), other.found(id, name)
-		if now.Copy != before.Copy || now.Tier != before.Tier || now.Loader != before.Loader {
-			return false
-		}
-	}
-	return true
+// departs reports whether a loader finds another copy than in the base, or one that is stale in the loader that defines it.
+func (k *Linker) departs(base *Linker, id spaceID, name model.Name) bool {
+	l := k.spaces[id].loader
+	now, before := k.graph.Lookup(l, name), base.found(id, name)
+	return now.Copy != before.Copy || now.Tier != before.Tier || now.Loader != before.Loader ||
+		k.base != nil && now.Loader != nil && now.Loader != l && k.isStale(classKey{k.ids[now.Loader.Name], name})
 }
 
 // lendTo lets k take every class from s but these and their subtypes, which it returns.
 func (s *Survey) lendTo(k *Linker, names []model.Name) (dirty []model.Name) {
 	k.base = s.linker
 	k.dirty, dirty = s.facts.closure(names)
+	for _, id := range k.affected {
+		k.spaces[id].stale, k.spaces[id].staleNames = &k.dirty, dirty
+	}
 	return dirty
 }
 
 // isStale reports whether the class may differ from the base's.
 func (k *Linker) isStale(key classKey) bool {
-	return key.space >= 0 && k.dirty.Has(key.name) && !k.spares(key.space)
+	return key.space >= 0 && !k.spares(key.space) && k.spaces[key.space].stale.Has(key.name)
 }
 
 // reinspect makes again the verdicts that may differ in k.
 func (s *Survey) reinspect(k *Linker, dirty []model.Name) *Trial {
-	t := &Trial{base: s, linker: k, dirty: dirty, verdicts: map[classKey]verdict{}}
+	t := &Trial{base: s, linker: k, verdicts: map[classKey]verdict{}}
 	r := k.resolver()
 	defer r.forget()
 	seen := map[classKey]bool{}
@@ -155,12 +164,12 @@ func (s *Survey) reinspect(k *Linker, dirty []model.Name) *Trial {
 		}
 	}
 	for _, id := range k.affected {
-		for _, name := range slices.Concat(dirty, s.indexed().volatile[id]) {
+		for _, name := range slices.Concat(k.spaces[id].staleNames, s.indexed().volatile[id]) {
 			inspect(id, name)
 		}
 	}
 	for h := range s.facts.affectedUsers(k, dirty) {
-		if name := h.classes[h.at]; !k.dirty.Has(name) {
+		if name := h.classes[h.at]; !k.isStale(h.key()) {
 			inspect(h.space, name)
 		}
 	}
@@ -221,9 +230,8 @@ func (s *Survey) unimplementedNear(t *Trial) (faults []*Fault) {
 func (t *Trial) Replaced() iter.Seq2[*Class, *Class] {
 	return func(yield func(before, after *Class) bool) {
 		seen := map[[2]*class]bool{}
-		for _, name := range t.dirty {
-			clear(seen)
-			for _, id := range t.linker.affected {
+		for _, id := range t.linker.affected {
+			for _, name := range t.linker.spaces[id].staleNames {
 				pair := [2]*class{t.base.linker.class(id, name), t.linker.class(id, name)}
 				if pair[0] != pair[1] && !seen[pair] && !yield(pair[0], pair[1]) {
 					return

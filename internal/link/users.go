@@ -105,7 +105,7 @@ func (f *facts) users(class model.Name) iter.Seq[holder] {
 	}
 }
 
-// affectedUsers yields, perhaps repeatedly, the users of some classes in the loaders that k does not spare.
+// affectedUsers yields, perhaps repeatedly, the users of some classes in the loaders where those are stale.
 func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] {
 	return func(yield func(holder) bool) {
 		affected := map[*batch][]*batch{}
@@ -117,6 +117,9 @@ func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] 
 					affected[copies[0]] = batches
 				}
 				for _, b := range batches {
+					if !k.isStale(classKey{b.space, class}) {
+						continue
+					}
 					for _, user := range b.Index().Users.At(int(position)) {
 						if !yield(holder{b, int(user)}) {
 							return
