@@ -45,3 +45,28 @@ func TestAFixIsJudgedByWhatItLetsRun(t *testing.T) {
 		})
 	}
 }
+
+// The host's copy of a library has the same code as the plugin's, and sees other classes.
+func TestAFixIsJudgedByWhatTheOtherLoadersCopySees(t *testing.T) {
+	const static = cg.Public | cg.Static
+	helper := func(body ...cg.Op) *cg.Class { return cg.New("q.Helper").Method(static, "use", "()V", body...) }
+	library := lib().Method(static, "m", "()V", cg.CallStatic("q.Helper", "use", "()V"))
+	config := strings.Replace(plugin("child-first"), `"plugin.jar"`, `"plugin.jar", "lib.jar"`, 1)
+	for name, c := range map[string]struct {
+		helperOfHost *cg.Class
+		safe         bool
+	}{
+		"a class that lacks the method": {cg.New("q.Helper"), false},
+		"a class that fails":            {helper(call("gone")), false},
+		"a class that works":            {helper(), true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := jars{"host.jar": {library, c.helperOfHost}, "lib.jar": {library}, "plugin.jar": {app(cg.Sometimes(call("m"))), helper()}}
+			report := check(t, files, config, cldoctor.Options{})
+			f := report.Findings[slices.IndexFunc(report.Findings, func(f model.Finding) bool { return slices.Equal(f.Classes, []string{"p.Lib"}) && f.Contest != nil })]
+			if removes := f.Fix.Verified && f.Fix.Source == "lib.jar"; removes != c.safe {
+				t.Errorf("the fix is %+v, with the notes %q", *f.Fix, f.Notes)
+			}
+		})
+	}
+}

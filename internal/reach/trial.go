@@ -24,17 +24,18 @@ type Trials struct {
 	*Graph
 	roots symbol.Set
 	// missed has the reached faults by their suspects: under each member's name, and under none.
-	missed map[[2]model.Name]bool
-	// isHeldBack says that some fault is reached and not thrown, and matters that such a one matters.
-	isHeldBack bool
-	matters    func() bool
+	missed  map[[2]model.Name]bool
+	matters func(*link.Fault) bool
+	// isHeldBack says that some fault is reached and not thrown, and heldBackMatters that such a one matters.
+	isHeldBack      bool
+	heldBackMatters func() bool
 }
 
 // Trials prepares for them. A fault that every run gets to matters, whatever the function says.
 func (g *Graph) Trials(matters func(*link.Fault) bool) *Trials {
 	g.lock.Lock()
 	defer g.lock.Unlock()
-	t := &Trials{Graph: g, missed: map[[2]model.Name]bool{}}
+	t := &Trials{Graph: g, matters: matters, missed: map[[2]model.Name]bool{}}
 	for _, root := range g.model.Roots {
 		t.roots.Add(root.Class)
 	}
@@ -49,7 +50,7 @@ func (g *Graph) Trials(matters func(*link.Fault) bool) *Trials {
 			}
 		}
 	}
-	t.isHeldBack, t.matters = len(heldBack) > 0, sync.OnceValue(func() bool { return slices.ContainsFunc(heldBack, matters) })
+	t.isHeldBack, t.heldBackMatters = len(heldBack) > 0, sync.OnceValue(func() bool { return slices.ContainsFunc(heldBack, matters) })
 	return t
 }
 
@@ -69,7 +70,7 @@ func (t *Trials) Spares(changed *link.Trial) bool {
 		}
 	}
 	// Changed code may decide a guard, or call from outside a handler.
-	return x.findsNothing() && !(x.runs && t.isHeldBack && (x.runsAlways || t.matters()))
+	return x.findsNothing() && !(x.runs && t.isHeldBack && (x.runsAlways || t.heldBackMatters()))
 }
 
 // explorer follows what changed code does anew, until that meets what was reached before.
@@ -103,23 +104,27 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 		return before.Loads() == after.Loads() && !after.IsOwn() && !before.OnPlatform() && !after.OnPlatform()
 	}
 	isMet := slices.ContainsFunc(before.stages[:], isQueued) || len(before.calls) > 0 || slices.ContainsFunc(before.methods, isQueued)
+	isOtherCopy := before.Copy() != after.Copy() || isMoved(before, after)
 	// Own code is a root, and a fault in a reached method is no stage of the class that it names.
-	if x.roots.Has(after.Named()) && before.Class.Class != after.Class {
+	if x.roots.Has(after.Named()) && isOtherCopy {
 		return false
 	}
 	if !isMet && !after.IsOwn() && !x.isMissed(before, model.Member{}) {
 		return true
 	}
+	if isMoved(before, after) && (x.wakes(after, link.Linked, true) || x.wakes(after, link.Loaded, true)) {
+		return false
+	}
 	sameName := func(a, b *link.Class) bool { return a.Named() == b.Named() }
 	isReflected := slices.ContainsFunc(before.stages[constructed:], isQueued)
-	if isReflected && before.Class.Class != after.Class || before.Access != after.Access || !slices.EqualFunc(before.Supertypes(), after.Supertypes(), sameName) ||
+	if isReflected && isOtherCopy || before.Access != after.Access || !slices.EqualFunc(before.Supertypes(), after.Supertypes(), sameName) ||
 		!slices.Equal(virtualMethods(before.Class), virtualMethods(after)) {
 		return false
 	}
 	for at, m := range after.Methods {
 		old, inherited := x.nodeOf(after.MemberAt(at)), before.Find(m.Name, m.Desc).Owner()
 		isNeeded := inherited != before.Class && (inherited != nil || m.Name == initialiser || x.isMissed(before, m))
-		if before.Class.Class != after.Class && (after.IsOwn() && x.managed || isQueued(old) || isNeeded) {
+		if isOtherCopy && (after.IsOwn() && x.managed || isQueued(old) || isNeeded) {
 			if old == nil || old.isEvaluated {
 				x.noteRun(old)
 			}
@@ -127,6 +132,18 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 		}
 	}
 	return true
+}
+
+// isMoved reports whether another loader's copy takes over. It sees other classes, and the graph may know it already.
+func isMoved(before *class, after *link.Class) bool {
+	return before != nil && before.Found().Loader != after.Found().Loader
+}
+
+// wakes reports whether a method or a stage of a class that has taken over has a fault which is not thrown so far.
+func (x *explorer) wakes(c *link.Class, at int32, isCertain bool) bool {
+	return slices.ContainsFunc(x.class(c).failures[at], func(n *node) bool {
+		return !x.outcomes[n.failure.Identity].IsThrown() && (isCertain || x.matters(n.failure))
+	})
 }
 
 // isMissed reports whether a reached fault names the class, and the member if one is given.
@@ -173,12 +190,16 @@ func (x *explorer) findsNothing() bool {
 		if len(x.seen) > mostExplored || !isQueued(old) && x.failsAnew(m) {
 			return false
 		}
+		moved := isMoved(x.former[c], c)
+		if moved && x.wakes(c, m.At(), old == nil || old.isCertain) {
+			return false
+		}
 		scope := x.resolver.Scope(c)
 		for _, use := range c.Code.UsesOf(int(m.At())) {
 			ref := c.Code.Pool.Refs[use.Ref]
 			if isQueued(old) && slices.ContainsFunc(old.class.Code.UsesOf(int(old.at)), func(before code.Use) bool {
 				return before.Op == use.Op && before.Mode == use.Mode && old.class.Code.Pool.Refs[before.Ref] == ref
-			}) {
+			}) && (!moved || x.meansTheSame(old.class, &scope, use)) {
 				continue
 			}
 			x.noteRun(old)
@@ -188,6 +209,13 @@ func (x *explorer) findsNothing() bool {
 		}
 	}
 	return true
+}
+
+// meansTheSame reports whether a use in a moved class names the class that it did before, or what replaces that.
+func (x *explorer) meansTheSame(before *class, scope *link.Scope, use code.Use) bool {
+	through, _ := scope.Resolve(use.Ref)
+	earlier := x.survey.Resolve(before.Class, through.Named())
+	return use.Op == code.Name || through == earlier || !through.Exists() && !earlier.Exists() || x.former[through] != nil && x.former[through].Class == earlier
 }
 
 // failsAnew reports whether a method that was not reached has a fault.
