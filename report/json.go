@@ -24,7 +24,9 @@ func writeJSON(w io.Writer, report *model.Report, _ Options) error {
 		r.Diff = &diff
 	}
 	r.ListChains()
-	return jsonout.Write(w, r)
+	findings, accepted := jsonout.ListOf("findings", r.Findings), jsonout.ListOf("accepted", r.Accepted)
+	r.Findings, r.Accepted = []model.Finding{}, []model.Accepted{}
+	return jsonout.WriteLong(w, r, findings, accepted)
 }
 
 func fillDeployable(d *model.DeployableInfo) {

@@ -18,7 +18,7 @@ const (
 	// rest is for the program's text, and for what is allocated between two looks.
 	collectAt = 90
 	// refuseAt is the percentage that may be live. Any nearer, the collector would do little but run.
-	refuseAt = 82
+	refuseAt = 85
 	// large is the least allocation that is checked before it is made.
 	large    = 4 << 20
 	interval = 10 * time.Millisecond
@@ -76,7 +76,8 @@ func (b *budget) start(ctx context.Context) (context.Context, context.CancelFunc
 	return b.ctx, func() { b.cancel(nil) }
 }
 
-// Govern gives the process the budget that its surroundings allow, and sets the collector by it. It is for a main function.
+// Govern gives the process the budget that its surroundings allow, and sets the collector by it. It is for the
+// start of a main function: under a ulimit it may start the program again, and replace os.Stderr.
 func Govern(ctx context.Context) (context.Context, context.CancelFunc) {
 	b := &budget{space: addressSpace(), limit: allowed()}
 	b.collector = newCollector() // after GOMEMLIMIT was read
@@ -100,7 +101,7 @@ func Within(ctx context.Context, bytes int64) (context.Context, context.CancelFu
 func (b *budget) resize(l limit) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.limit = least(l, b.space.less(arena))
+	b.limit = least(l, b.space)
 	b.collector.keepTo(b.limit.percent(collectAt))
 }
 

@@ -7,9 +7,6 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// arena is the step in which the runtime reserves addresses for its heap.
-const arena = 64 << 20
-
 type limit struct {
 	bytes int64
 	// follows names where it comes from; empty if the user gave it.
@@ -19,8 +16,6 @@ type limit struct {
 var none = limit{bytes: math.MaxInt64, follows: "no limit"}
 
 func (l limit) percent(n int64) int64 { return l.bytes / 100 * n }
-
-func (l limit) less(bytes int64) limit { return limit{max(l.bytes-bytes, l.bytes/2), l.follows} }
 
 func least(a, b limit) limit {
 	if b.bytes < a.bytes {

@@ -7,10 +7,18 @@ import (
 	"syscall"
 )
 
-// addressSpace returns what ulimit leaves for the runtime to map. Under -v that is much
-// less than the limit, as Go reserves over a gigabyte of addresses that it never uses.
+// arena is the step in which the runtime reserves addresses for its heap.
+const arena = 64 << 20
+
+// addressSpace readies the process for a ulimit, and returns what that leaves for the runtime to map. Under
+// -v it is much less than the limit, as Go reserves over a gigabyte of addresses that it never uses.
 func addressSpace() limit {
-	return least(remaining(syscall.RLIMIT_AS, 0, "ulimit -v"), remaining(syscall.RLIMIT_DATA, 5, "ulimit -d"))
+	beFilter()
+	space := least(remaining(syscall.RLIMIT_AS, 0, "ulimit -v"), remaining(syscall.RLIMIT_DATA, 5, "ulimit -d"))
+	if space != none {
+		filterDump(&Error{limit: space})
+	}
+	return space
 }
 
 // remaining takes the column of /proc/self/statm that counts toward the resource.
@@ -19,9 +27,13 @@ func remaining(resource, column int, name string) limit {
 	if syscall.Getrlimit(resource, &l) != nil || l.Cur >= math.MaxInt64 {
 		return none
 	}
+	if resource == syscall.RLIMIT_AS {
+		shrinkThreads()
+	}
 	var pages [6]int64
 	text, _ := os.ReadFile("/proc/self/statm") // without it nothing counts as taken
 	_, _ = fmt.Sscan(string(text), &pages[0], &pages[1], &pages[2], &pages[3], &pages[4], &pages[5])
 	taken := max(pages[column]*int64(os.Getpagesize())-measure().mapped, 0)
-	return limit{int64(l.Cur) - taken, "what Go leaves of " + name}.less(arena / 2)
+	left := int64(l.Cur) - taken - threadSpace()
+	return limit{max(left-arena, left/2, 0), "what Go leaves of " + name}
 }

@@ -22,7 +22,7 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
-	parts := flag.String("run", "", "the parts to run: spark, peers (the slow ones, with spark), android, small, growth")
+	parts := flag.String("run", "", "the parts to run: spark, peers (the slow ones, with spark), service, android, small, wars, growth")
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("usage: bench [-run REGEXP] CLDOCTOR")
 	}
@@ -34,7 +34,7 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"spark", b.spark}, {"android", b.android}, {"small", b.small}, {"growth", b.growth}} {
+	}{{"spark", b.spark}, {"service", b.service}, {"android", b.android}, {"small", b.small}, {"wars", b.wars}, {"growth", b.growth}} {
 		if b.parts.MatchString(part.name) {
 			part.run()
 		}

@@ -28,6 +28,10 @@ func (b bench) spark() {
 	faster, _ = jdeps.over(which)
 	row("Spark: `which`", which, fmt.Sprintf("%.0f× as fast as jdeps", faster))
 
+	resources := b.check(append([]string{"--release=17", "--no-cache", "--only=duplicate-resource"}, jars...)...).measure(11)
+	faster, _ = jdeps.over(resources)
+	row("Spark: `--only duplicate-resource`", resources, fmt.Sprintf("%.0f× as fast as jdeps", faster))
+
 	if !b.parts.MatchString("peers") {
 		return
 	}

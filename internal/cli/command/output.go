@@ -1,10 +1,10 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -137,37 +137,32 @@ func scannedFiles(r *model.Report) (files []string) {
 func (out *outputFlags) deliver(cmd *cobra.Command, r *model.Report) error {
 	options := out.Options
 	options.Notes = *out.failOn == string(model.Note)
-	// All is rendered before any is written, as the memory may run out meanwhile.
-	files, errs := make([]bytes.Buffer, len(out.files)), make([]error, len(out.files))
-	for i, file := range out.files {
-		errs[i] = cmp.Or(spare(scannedFiles(r), file.path), report.Write(&files[i], file.format, r, options))
+	var errs []error
+	for _, file := range out.files {
+		data := memory.NewBuffer(cmd.Context())
+		err := cmp.Or(spare(scannedFiles(r), file.path), report.Write(data, file.format, r, options), memory.Refusal(cmd.Context()))
+		if err == nil && atomicfile.IsStream(file.path) {
+			err = memory.Settle(cmd.Context())
+		}
+		if err == nil {
+			err = atomicfile.Write(file.path, data.Bytes())
+		}
+		errs = append(errs, err)
 	}
 	stdout := terminalOf(cmd.OutOrStdout())
 	options.Color, options.Width = bool(stdout.palette(*out.color)), stdout.width
+	w := memory.Whole(cmd.Context(), cmd.OutOrStdout())
 	// A script that asks for "-" reads that output alone.
 	displaced := slices.Contains(out.paths(), atomicfile.Stdout) && !cmd.Flags().Changed("format")
-	var shown bytes.Buffer
-	var failure error
-	if !displaced {
-		failure = report.Write(&shown, *out.format, r, options)
-	}
-	if err := memory.Settle(cmd.Context()); err != nil {
-		return err
-	}
-	for i, file := range out.files {
-		if errs[i] == nil {
-			errs[i] = atomicfile.Write(file.path, files[i].Bytes())
-		}
+	if displaced {
+		w = io.Discard
 	}
 	// Text lists the problems too, and one screen need not show them twice.
 	if displaced || *out.format != "text" || !stdout.present || !terminalOf(cmd.ErrOrStderr()).present {
 		_ = reportProblems(cmd, r.Problems) // the status follows from r.Complete
 	}
-	if failure == nil {
-		_, failure = shown.WriteTo(cmd.OutOrStdout())
-	}
-	if failure != nil {
-		errs = append(errs, fmt.Errorf("cannot write the report: %w", failure))
+	if err := report.Write(w, *out.format, r, options); err != nil {
+		errs = append(errs, fmt.Errorf("cannot write the report: %w", err))
 	}
 	switch err := errors.Join(errs...); {
 	case err != nil:

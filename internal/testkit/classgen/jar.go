@@ -22,6 +22,9 @@ type File struct {
 	Data []byte
 	// Stored keeps it uncompressed, as Spring Boot needs of nested jars.
 	Stored bool
+	// inflatedSize, if not zero, says that Data is deflated already.
+	inflatedSize uint64
+	checksum     uint32
 }
 
 // File returns the file itself.
@@ -72,7 +75,12 @@ func Service(service string, providers ...string) File {
 // Jar returns a zip of the entries, in their order. Names may repeat.
 func Jar(entries ...Entry) []byte {
 	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
+	writeEntries(zip.NewWriter(&out), entries)
+	return out.Bytes()
+}
+
+// writeEntries closes the archive.
+func writeEntries(archive *zip.Writer, entries []Entry) {
 	for _, entry := range entries {
 		file := entry.File()
 		header := &zip.FileHeader{
@@ -80,7 +88,9 @@ func Jar(entries ...Entry) []byte {
 			CRC32: crc32.ChecksumIEEE(file.Data), UncompressedSize64: uint64(len(file.Data)),
 		}
 		data := file.Data
-		if !file.Stored && len(data) > 0 {
+		if file.inflatedSize > 0 {
+			header.Method, header.UncompressedSize64, header.CRC32 = zip.Deflate, file.inflatedSize, file.checksum
+		} else if !file.Stored && len(data) > 0 {
 			header.Method, data = zip.Deflate, deflate(data)
 		}
 		header.CompressedSize64 = uint64(len(data))
@@ -91,7 +101,6 @@ func Jar(entries ...Entry) []byte {
 		must(err)
 	}
 	must(archive.Close())
-	return out.Bytes()
 }
 
 var deflaters = sync.Pool{New: func() any {

@@ -7,27 +7,90 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
+const step = "  "
+
+// List is a long list in a value, under a key at its top.
+type List struct {
+	key   string
+	items iter.Seq[any]
+}
+
+// ListOf returns the items to write for a key, whose own list must be empty and not nil.
+func ListOf[T any](key string, items []T) List {
+	return List{key, func(yield func(any) bool) {
+		for i := 0; i < len(items) && yield(&items[i]); i++ {
+		}
+	}}
+}
+
 // Write writes an indented value.
-func Write(w io.Writer, value any) error { return write(w, value, "  ") }
+func Write(w io.Writer, value any) error { return WriteLong(w, value) }
+
+// WriteLong is Write for a value with long lists, given in the order of their keys. They are
+// encoded item by item, so that their text is never in memory as a whole.
+func WriteLong(w io.Writer, value any, lists ...List) error {
+	rest, err := encode(value, "", step)
+	if err != nil {
+		return err
+	}
+	for _, list := range lists {
+		opening := fmt.Sprintf("\n%s%q: [", step, list.key)
+		end := bytes.Index(rest, []byte(opening+"]")) + len(opening)
+		if end < len(opening) {
+			return fmt.Errorf("no empty list under %q", list.key)
+		}
+		if _, err := w.Write(rest[:end]); err != nil {
+			return err
+		}
+		if err := writeItems(w, list.items); err != nil {
+			return err
+		}
+		rest = rest[end:]
+	}
+	_, err = w.Write(rest)
+	return err
+}
+
+func writeItems(w io.Writer, items iter.Seq[any]) error {
+	comma, closing := "", ""
+	for item := range items {
+		text, err := encode(item, step+step, step)
+		if err == nil {
+			_, err = io.WriteString(w, comma+"\n"+step+step)
+		}
+		if err == nil {
+			_, err = w.Write(text[:len(text)-1])
+		}
+		if comma, closing = ",", "\n"+step; err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, closing)
+	return err
+}
 
 // WriteLine writes a value on one line.
-func WriteLine(w io.Writer, value any) error { return write(w, value, "") }
+func WriteLine(w io.Writer, value any) error {
+	text, err := encode(value, "", "")
+	if err == nil {
+		_, err = w.Write(text)
+	}
+	return err
+}
 
-func write(w io.Writer, value any, indent string) error {
+func encode(value any, prefix, indent string) ([]byte, error) {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := w.Write(defuse(encoded.Bytes()))
-	return err
+	encoder.SetIndent(prefix, indent)
+	err := encoder.Encode(value)
+	return defuse(encoded.Bytes()), err
 }
 
 // defuse escapes what encoding/json lets through: C1 controls, direction marks,

@@ -1,0 +1,19 @@
+//go:build linux && field
+
+package gate
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/cldoctor/cldoctor/internal/testkit"
+)
+
+func TestSparkPassesInTwoGigabytes(t *testing.T) {
+	args := []string{"--release=17", "--fail-on=never", "--format=json", filepath.Join(testkit.SparkJars(t), "*")}
+	expect(t, under(t, twoGigabytes, t.TempDir(), args...), 0, `"complete": true`)
+	for _, class := range []string{"SparkSubmit", "master.Master", "worker.Worker"} {
+		args = append(args, "--entry=org.apache.spark.deploy."+class)
+	}
+	expect(t, under(t, twoGigabytes, t.TempDir(), args...), 0, `"complete": true`)
+}
