@@ -28,14 +28,12 @@ func decode(data []byte) *Entry {
 	e.transfer(&t)
 	size, named := len(e.records), len(e.users.Ends)
 	if t.faulty || len(t.data) > 0 || len(e.digests) != size || len(e.above.Ends) != size || named < size || named > len(e.strings.Ends) ||
-		!isSound(e.users, size) || !isSound(e.above, named) || !endsAt(e.strings.Ends, len(e.strings.Items)) {
+		!endsAt(e.users.Ends, len(e.users.Items)) || slices.ContainsFunc(e.users.Items, func(u outline.User) bool { return u.Position() >= size }) ||
+		!endsAt(e.above.Ends, len(e.above.Items)) || slices.ContainsFunc(e.above.Items, func(at uint32) bool { return int(at) >= named }) ||
+		!endsAt(e.strings.Ends, len(e.strings.Items)) {
 		return nil
 	}
 	return e
-}
-
-func isSound[T uint16 | uint32](l outline.Lists[T], limit int) bool {
-	return endsAt(l.Ends, len(l.Items)) && (len(l.Items) == 0 || int(slices.Max(l.Items)) < limit)
 }
 
 func endsAt(ends []uint32, length int) bool {
@@ -61,7 +59,11 @@ func (e *Entry) index() *outline.Index {
 			names = append(names, batch.Intern()...)
 		}
 	}
-	return &outline.Index{Names: names, Users: e.users.Clone(), Above: e.above.Clone()}
+	versions := make([]uint16, e.Size())
+	for i := range versions {
+		versions[i] = e.records[i].major
+	}
+	return &outline.Index{Names: names, Users: e.users.Clone(), Above: e.above.Clone(), Versions: versions}
 }
 
 // Class returns the same pointer every time; nil for a class that failed, or whose record is not sound.

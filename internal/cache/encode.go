@@ -34,7 +34,7 @@ type run struct{ start, length uint32 }
 // arrays are those of an entry.
 type arrays struct {
 	digests []uint64
-	users   outline.Lists[uint16]
+	users   outline.Lists[outline.User]
 	above   outline.Lists[uint32]
 	records []record
 	names   []model.Name

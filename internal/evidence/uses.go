@@ -1,51 +1,22 @@
 package evidence
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
-	"github.com/cldoctor/cldoctor/internal/code"
-	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
-
-// classesUsedBy yields, with repeats, the classes that one of a source's classes links to.
-func classesUsedBy(source *model.Source, index int) iter.Seq[model.Name] {
-	return func(yield func(model.Name) bool) {
-		class, err := source.Content.Class(index)
-		if err != nil {
-			return
-		}
-		for _, super := range append(slices.Clip(class.Interfaces), class.Super) {
-			if !yield(super) {
-				return
-			}
-		}
-		for method := range class.Methods {
-			for _, use := range class.Code.UsesOf(method) {
-				if use.Op != code.Name && !yield(class.Code.Pool.Refs[use.Ref].Class) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // listUsed returns the packages that some of a source's classes use, and all above them.
 func (j *contents) listUsed(counts func(model.Name) bool) map[string]bool {
 	used := map[string]bool{}
-	var seen symbol.Set
+	counted := make([]bool, len(j.source.Classes))
 	for i, name := range j.source.Classes {
-		if !counts(name) {
-			continue
-		}
-		for class := range classesUsedBy(j.source, i) {
-			if !seen.Has(class) {
-				seen.Add(class)
-				addWithParents(used, class.PackageText())
-			}
-		}
+		counted[i] = counts(name)
+	}
+	for class := range outline.LinksIn(j.source, func(i int) bool { return counted[i] }) {
+		addWithParents(used, class.PackageText())
 	}
 	return used
 }
@@ -71,8 +42,13 @@ func (e *Evidence) listPervasive(j *jar) map[string]bool {
 	const few, enough = 3, 100
 	users, tops, sampled := map[string]int{}, map[model.Name]string{}, 0
 	for i := 0; i < len(j.source.Classes); i += 1 + len(j.source.Classes)/enough {
+		sampled++
+		definition, err := j.source.Content.Class(i)
+		if err != nil {
+			continue
+		}
 		var lacking []string
-		for class := range classesUsedBy(j.source, i) {
+		for class := range outline.Links(definition) {
 			top, known := tops[class]
 			if !known && class != 0 && !e.graph.Lookup(j.loader, class).Found() {
 				top = e.missingTop(class.PackageText())
@@ -82,7 +58,6 @@ func (e *Evidence) listPervasive(j *jar) map[string]bool {
 		for _, top := range distinct(lacking) {
 			users[top]++
 		}
-		sampled++
 	}
 	pervasive := map[string]bool{}
 	for top, count := range users {

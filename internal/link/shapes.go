@@ -152,7 +152,7 @@ func (s *shapes) recall(batch *batch) (suspects []bool, remember func(unsound []
 	for i, shape := range now.Shapes {
 		if shape != earlier.Shapes[i] || shape == noShape {
 			for _, user := range index.Users.At(i) {
-				suspects[user] = true
+				suspects[user.Position()] = true
 			}
 		}
 	}

@@ -96,7 +96,7 @@ func (f *facts) users(class model.Name) iter.Seq[holder] {
 		for copies, position := range f.namings().of(class) {
 			for _, b := range slices.Backward(copies) {
 				for _, user := range b.Index().Users.At(int(position)) {
-					if !yield(holder{b, int(user)}) {
+					if !yield(holder{b, user.Position()}) {
 						return
 					}
 				}
@@ -121,7 +121,7 @@ func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] 
 						continue
 					}
 					for _, user := range b.Index().Users.At(int(position)) {
-						if !yield(holder{b, int(user)}) {
+						if !yield(holder{b, user.Position()}) {
 							return
 						}
 					}
@@ -141,8 +141,8 @@ func (f *facts) closure(names []model.Name) (set symbol.Set, list []model.Name) 
 		for copies, position := range f.namings().of(pending[0]) {
 			index := copies[0].Index()
 			for _, user := range index.Users.At(int(position)) {
-				if slices.Contains(index.Above.At(int(user)), position) {
-					pending = append(pending, index.Names[user])
+				if slices.Contains(index.Above.At(user.Position()), position) {
+					pending = append(pending, index.Names[user.Position()])
 				}
 			}
 		}

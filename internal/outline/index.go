@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -13,11 +14,24 @@ import (
 type Index struct {
 	// Names has the batch's own classes in order, and then all that they name.
 	Names []model.Name
-	// Users has, for each name, the classes that are it, extend it, belong to its nest or have it in their code.
-	Users Lists[uint16]
+	// Users has, for each name, the classes that are it, or have it in their header, annotations or code.
+	Users Lists[User]
 	// Above has, for each class that can be read, the names of its nest's host and of its direct supertypes.
 	Above Lists[uint32]
+	// Versions has each class's major version; zero if it cannot be read.
+	Versions []uint16
 }
+
+// User is a class that names another.
+type User uint16
+
+const linking User = 1 << 15
+
+// Position is the class's in its batch.
+func (u User) Position() int { return int(u &^ linking) }
+
+// Links reports whether the other class is among its [Links].
+func (u User) Links() bool { return u&linking != 0 }
 
 // Supertypes returns the positions in Names of those of a class that can be read.
 func (x *Index) Supertypes(class int) []uint32 {
@@ -46,17 +60,14 @@ type indexer struct {
 	Index
 	// positions is by Name, and counts from one.
 	positions []uint32
-	// lastUser is by name. It keeps a class from being counted twice.
-	lastUser []int
-	uses     []naming
-	// pool is that of the class at hand, and userOf has the last class to use each of its references.
-	pool   *code.Pool
-	userOf []uint16
+	uses      []naming
+	// latest has the position in uses of each name's last.
+	latest []int
 }
 
 type naming struct {
 	name uint32
-	user uint16
+	user User
 }
 
 var indexers = sync.Pool{New: func() any { return new(indexer) }}
@@ -64,66 +75,69 @@ var indexers = sync.Pool{New: func() any { return new(indexer) }}
 func newIndex(names []model.Name, read func(int) *model.Class) *Index {
 	x := indexers.Get().(*indexer)
 	defer indexers.Put(x)
-	for i, name := range names {
-		x.add(name, i)
+	for _, name := range names {
+		x.position(name)
 	}
-	for i := range names {
+	versions := make([]uint16, len(names))
+	for i, name := range names {
+		x.add(name, User(i))
 		if c := read(i); c != nil {
-			x.addClass(c, i)
+			x.addClass(c, User(i))
+			versions[i] = c.Major
 		}
 		x.Above.Ends = append(x.Above.Ends, uint32(len(x.Above.Items)))
 	}
-	index := &Index{slices.Clone(x.Names), x.invert(), x.Above.Clone()}
+	index := &Index{slices.Clone(x.Names), x.invert(), x.Above.Clone(), versions}
 	for _, name := range x.Names {
 		x.positions[name] = 0
 	}
-	x.Names, x.lastUser, x.uses, x.pool = x.Names[:0], x.lastUser[:0], x.uses[:0], nil
-	x.Above.Ends, x.Above.Items = x.Above.Ends[:0], x.Above.Items[:0]
+	x.Names, x.latest, x.uses, x.Above.Ends, x.Above.Items = x.Names[:0], x.latest[:0], x.uses[:0], x.Above.Ends[:0], x.Above.Items[:0]
 	return index
 }
 
-func (x *indexer) add(name model.Name, user int) uint32 {
+func (x *indexer) position(name model.Name) uint32 {
 	if int(name) >= len(x.positions) {
 		x.positions = append(x.positions, make([]uint32, symbol.Limit()-len(x.positions))...)
 	}
-	known := x.positions[name] > 0
-	if !known {
-		x.Names, x.lastUser = append(x.Names, name), append(x.lastUser, -1)
+	if x.positions[name] == 0 {
+		x.Names, x.latest = append(x.Names, name), append(x.latest, -1)
 		x.positions[name] = uint32(len(x.Names))
 	}
-	at := x.positions[name] - 1
-	if x.lastUser[at] != user && (int(at) != user || !known) {
-		x.lastUser[at], x.uses = user, append(x.uses, naming{at, uint16(user)})
+	return x.positions[name] - 1
+}
+
+func (x *indexer) add(name model.Name, user User) uint32 {
+	at := x.position(name)
+	if last := x.latest[at]; last >= 0 && x.uses[last].user.Position() == user.Position() {
+		x.uses[last].user |= user
+	} else {
+		x.latest[at], x.uses = len(x.uses), append(x.uses, naming{at, user})
 	}
 	return at
 }
 
-func (x *indexer) addClass(c *model.Class, user int) {
-	host := uint32(user)
-	if c.NestHost != 0 {
-		host = x.add(c.NestHost, user)
+func (x *indexer) addClass(c *model.Class, user User) {
+	for name := range Links(c) {
+		x.add(name, user|linking)
 	}
-	if x.Above.Items = append(x.Above.Items, host); c.Super != 0 {
-		x.Above.Items = append(x.Above.Items, x.add(c.Super, user))
+	x.Above.Items = append(x.Above.Items, x.add(cmp.Or(c.NestHost, c.Name), user))
+	if c.Super != 0 {
+		x.Above.Items = append(x.Above.Items, x.position(c.Super))
 	}
 	for _, name := range c.Interfaces {
-		x.Above.Items = append(x.Above.Items, x.add(name, user))
+		x.Above.Items = append(x.Above.Items, x.position(name))
+	}
+	for _, name := range c.Annotations {
+		x.add(name, user)
 	}
 	if c.Code == nil {
 		return
 	}
-	if x.pool != c.Code.Pool {
-		x.pool, x.userOf = c.Code.Pool, append(x.userOf[:0], make([]uint16, len(c.Code.Pool.Refs))...)
-	}
 	for _, use := range c.Code.Uses {
-		isPair := use.Op == code.Assign || use.Op == code.Receive
-		if x.userOf[use.Ref] == uint16(user+1) && !isPair {
-			continue
-		}
-		x.userOf[use.Ref] = uint16(user + 1)
-		ref := x.pool.Refs[use.Ref]
-		if x.add(ref.Class, user); isPair {
-			x.add(ref.Name, user)
+		if use.Op == code.Name {
+			x.add(c.Code.Pool.Refs[use.Ref].Class, user)
+		} else if use.Op == code.Assign || use.Op == code.Receive {
+			x.add(c.Code.Pool.Refs[use.Ref].Name, user)
 		}
 	}
 	for _, flow := range c.Code.Flows {
@@ -134,8 +148,8 @@ func (x *indexer) addClass(c *model.Class, user int) {
 }
 
 // invert sorts the uses by name.
-func (x *indexer) invert() Lists[uint16] {
-	users := Lists[uint16]{make([]uint32, len(x.Names)), make([]uint16, len(x.uses))}
+func (x *indexer) invert() Lists[User] {
+	users := Lists[User]{make([]uint32, len(x.Names)), make([]User, len(x.uses))}
 	for _, use := range x.uses {
 		users.Ends[use.name]++
 	}

@@ -136,7 +136,7 @@ func (b *Planner) readIndex(p *part, boot *bootLayout) []string {
 		} else if strings.TrimSpace(line) != "" {
 			p.AddDefect(model.Defect{
 				Kind: model.BrokenIndex, Throws: "IllegalStateException", In: index.Artifact, Found: line, Expected: boot.folder + "lib/",
-				Loader: boot.loader.Loader, Sources: []*model.Source{outline(boot.Archive)},
+				Loader: boot.loader.Loader, Sources: []*model.Source{asWhole(boot.Archive)},
 			})
 			return names
 		}

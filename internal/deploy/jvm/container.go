@@ -55,7 +55,7 @@ func (b *Planner) installedVersion(c *config.Container, home string) *config.Con
 		if err != nil {
 			continue // not every mark is a jar
 		}
-		major, _, _ := strings.Cut(cmp.Or(a.Attribute("Implementation-Version"), outline(a).Coordinates.Version), ".")
+		major, _, _ := strings.Cut(cmp.Or(a.Attribute("Implementation-Version"), asWhole(a).Coordinates.Version), ".")
 		if version := b.Config.Containers[c.Family+"-"+major]; version != nil {
 			return b.Config.AtVersion(c, version.Name)
 		}

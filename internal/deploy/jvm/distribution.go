@@ -80,10 +80,10 @@ func (b *Planner) draftDistribution(a *archive.Archive) (loose []plan.Entry, err
 	// A folder of jars may be one part of a class path, as a job's jars are.
 	isPart := container != nil || len(b.Config.Loaders) > 0 || d.Format == archive.Directory && !d.isBuild && len(d.jars("*")) == len(loose) && len(loose) > 1
 	if len(loose) > 0 && !isPart {
-		p := b.newPart(a.Name, outline(a).Library)
+		p := b.newPart(a.Name, asWhole(a).Library)
 		var jar *plan.Entry
 		if len(loose) == 1 {
-			jar, p.Identity = &loose[0], outline(loose[0].Archive).Library
+			jar, p.Identity = &loose[0], asWhole(loose[0].Archive).Library
 		}
 		b.draftClassPath(p, loose, jar)
 		loose = nil

@@ -69,7 +69,7 @@ func (b *Planner) DraftLoose(name string, inputs [][]plan.Entry, classPath []pla
 	if container == nil && name == "" {
 		title = config.AppLoader
 	} else if len(entries) == 1 || len(inputs) > 0 && inputs[0][0].Name == title {
-		identity = outline(entries[0].Archive).Library
+		identity = asWhole(entries[0].Archive).Library
 	} else if title != "" {
 		identity = filepath.Base(strings.TrimSuffix(title, "*"))
 	} else {

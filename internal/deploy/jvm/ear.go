@@ -118,7 +118,7 @@ func (b *Planner) sharedEntries(ear *archive.Archive, d *earDescriptor) []plan.E
 
 // moduleName names a module's loader without its version, which a fingerprint must not hold.
 func (p *part) moduleName(module plan.Entry) string {
-	name := outline(module.Archive).Library
+	name := asWhole(module.Archive).Library
 	if extension := path.Ext(module.Inner); !strings.HasSuffix(name, extension) {
 		name += extension
 	}

@@ -77,14 +77,15 @@ func (b *Planner) addComponents(p *part, l *loader, types map[model.Name]bool) {
 	}
 	own := map[*model.Source]bool{}
 	provides := model.Patterns(p.host.Provides)
-	b.eachClass(l.Loader, func(e *model.Element, class *model.Class) {
-		if class.Access.Has(model.Abstract|model.Interface) || !class.Access.Has(model.Public) || !isComponent(class.Name) {
-			return
+	for _, e := range b.parsedPath(l.Loader) {
+		for i, name := range e.Source.Classes {
+			if class, err := e.Source.Content.Class(i); err == nil && class.Access&(model.Public|model.Abstract|model.Interface) == model.Public && isComponent(name) {
+				p.root(name.Binary(), l.Loader, model.ComponentRoot, p.host.Title, e.Source)
+				// A bundled library of the container's own has components too.
+				own[e.Source] = own[e.Source] || !provides.Match(name)
+			}
 		}
-		p.root(class.Name.Binary(), l.Loader, model.ComponentRoot, p.host.Title, e.Source)
-		// A bundled library of the container's own has components too.
-		own[e.Source] = own[e.Source] || !provides.Match(class.Name)
-	})
+	}
 	if slices.ContainsFunc(l.Path, func(e model.Element) bool { return own[e.Source] }) {
 		for i, e := range l.Path {
 			l.Path[i].Own = own[e.Source]

@@ -79,13 +79,13 @@ func (b *Planner) newPart(name, identity string) *part {
 
 // partFor starts the plan of a deployable that is named after an archive.
 func (b *Planner) partFor(a *archive.Archive) *part {
-	p := b.newPart(a.Name, outline(a).Library)
+	p := b.newPart(a.Name, asWhole(a).Library)
 	p.inputs = []plan.Entry{{Archive: a}}
 	return p
 }
 
-// outline returns a source that stands for an archive as a whole, and has no class.
-func outline(a *archive.Archive) *model.Source { return a.Without("").LenientSource(oldestGuess) }
+// asWhole returns a source that stands for an archive as a whole, and has no class.
+func asWhole(a *archive.Archive) *model.Source { return a.Without("").LenientSource(oldestGuess) }
 
 func (p *part) add(name string, kind *model.Kind, parent *loader, entries []plan.Entry) *loader {
 	l := &loader{Loader: p.AddLoader(name, kind, nil), entries: entries}
@@ -136,7 +136,7 @@ func (p *part) PlaceSources() error {
 func (p *part) FindRoots() {
 	b := p.planner
 	if p.boot != nil {
-		p.start(p.inputs[0], p.boot.loader.Loader, "Start-Class", outline(p.boot.Archive))
+		p.start(p.inputs[0], p.boot.loader.Loader, "Start-Class", asWhole(p.boot.Archive))
 	}
 	p.addAgentRoots()
 	for _, l := range p.loaders {

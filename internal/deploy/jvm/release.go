@@ -9,6 +9,7 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/internal/platform"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -115,50 +116,52 @@ func (b *Planner) ownVersion(p *part, path []plan.Entry) version {
 		return v
 	}
 	// Any jar may be the application, but not one whose classes are mostly older.
-	for _, e := range path {
-		if majors := classVersions(e.SourceAt(oldestGuess)); len(majors) > 0 {
-			v.raise(majors[len(majors)/2], e.Name)
+	for _, s := range b.parsedForGuess(path) {
+		majors := slices.DeleteFunc(outline.Versions(s), func(major uint16) bool { return major == 0 })
+		if slices.Sort(majors); len(majors) > 0 {
+			v.raise(int(majors[(len(majors)-1)/2]), s.Name)
 		}
 	}
 	return v
 }
 
-// classVersions returns the versions of a source's classes, the newest first.
-func classVersions(s *model.Source) (majors []int) {
-	for i := range s.Classes {
-		if class, err := s.Content.Class(i); err == nil {
-			majors = append(majors, int(class.Major))
-		}
-	}
-	slices.SortFunc(majors, func(a, b int) int { return b - a })
-	return majors
-}
-
-// followReferences raises the version to that of any class which a class that runs on it links against.
-func (b *Planner) followReferences(v *version, path []plan.Entry) {
+func (b *Planner) parsedForGuess(path []plan.Entry) []*model.Source {
 	sources := make([]*model.Source, len(path))
 	for i, e := range path {
 		sources[i] = e.SourceAt(oldestGuess)
 	}
 	if b.Opener.Parse(sources) != nil {
-		return
+		return nil
 	}
-	var classes []*model.Class
-	first := map[model.Name]version{}
-	for _, s := range sources {
-		for i, name := range s.Classes {
-			if class, err := s.Content.Class(i); err == nil && first[name].major == 0 {
-				classes, first[name] = append(classes, class), version{int(class.Major), s.Name}
+	return sources
+}
+
+// followReferences raises the version to that of any class which a class that runs on it links against.
+func (b *Planner) followReferences(v *version, path []plan.Entry) {
+	sources, first := b.parsedForGuess(path), map[model.Name]version{}
+	// majors has those of the copies that come first, and zero for the others.
+	majors := make([][]uint16, len(sources))
+	for i, s := range sources {
+		majors[i] = outline.Versions(s)
+		for at, name := range s.Classes {
+			if first[name].major > 0 {
+				majors[i][at] = 0
+			} else {
+				first[name] = version{int(majors[i][at]), s.Name}
 			}
 		}
 	}
-	slices.SortStableFunc(classes, func(a, b *model.Class) int { return int(a.Major) - int(b.Major) })
-	need := func(name model.Name) { v.raise(first[name].major, first[name].where) }
-	for _, class := range classes {
-		if int(class.Major) > max(oldestGuess, builtInFrom(v.major-releaseToMajor))+releaseToMajor {
-			break
+	for followed := 0; ; {
+		runs := max(oldestGuess, builtInFrom(v.major-releaseToMajor)) + releaseToMajor
+		if runs <= followed {
+			return
 		}
-		eachReference(class, need)
+		for i, s := range sources {
+			for name := range outline.LinksIn(s, func(at int) bool { return int(majors[i][at]) > followed && int(majors[i][at]) <= runs }) {
+				v.raise(first[name].major, first[name].where)
+			}
+		}
+		followed = runs
 	}
 }
 

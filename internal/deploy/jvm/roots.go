@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
-	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
-	"github.com/cldoctor/cldoctor/internal/symbol"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -46,7 +45,7 @@ func (b *Planner) addLoneMain(p *part, jar plan.Entry) {
 	for _, l := range p.graph.Loaders {
 		element := l.ElementOf(source)
 		leads := element != nil && element == &l.Path[0] && jar.Group == 0
-		if element == nil || len(p.graph.Copies(l, model.ClassName(class))) == 0 || !leads && b.isUsed(l, source) {
+		if element == nil || len(p.graph.Copies(l, model.ClassName(class))) == 0 || !leads && b.isUsed(p.graph, l, source) {
 			continue
 		}
 		p.root(class, l, model.EntryRoot, "Main-Class", nil)
@@ -56,29 +55,15 @@ func (b *Planner) addLoneMain(p *part, jar plan.Entry) {
 }
 
 // isUsed reports whether another source on the path links against a class that only this one has.
-func (b *Planner) isUsed(l *model.Loader, source *model.Source) bool {
-	var shared, needed symbol.Set
-	b.eachClass(l, func(e *model.Element, class *model.Class) {
-		if e.Source != source {
-			shared.Add(class.Name)
-			eachReference(class, func(name model.Name) { needed.Add(name) })
-		}
-	})
-	return slices.ContainsFunc(source.Classes, func(name model.Name) bool { return needed.Has(name) && !shared.Has(name) })
-}
-
-// eachReference visits the classes that a class links against.
-func eachReference(class *model.Class, visit func(model.Name)) {
-	for _, super := range append([]model.Name{class.Super}, class.Interfaces...) {
-		visit(super)
-	}
-	for method := range class.Methods {
-		for _, use := range class.Code.UsesOf(method) {
-			if use.Op != code.Name {
-				visit(class.Code.Pool.Refs[use.Ref].Class)
+func (b *Planner) isUsed(g *model.Graph, l *model.Loader, source *model.Source) bool {
+	for _, e := range b.parsedPath(l) {
+		for name := range outline.LinksIn(e.Source, func(int) bool { return e.Source != source }) {
+			if _, has := source.Find(name); has && len(g.Copies(l, name)) == 1 {
+				return true
 			}
 		}
 	}
+	return false
 }
 
 // Enter implements plan.Part. It makes a class a root in each loader that defines it.
@@ -146,22 +131,16 @@ func manifestGrants(a *archive.Archive) []string {
 	return strings.Fields(a.Attribute("Add-Exports") + " " + a.Attribute("Add-Opens"))
 }
 
-// eachClass parses the loader's own path and visits the classes that can be read.
-func (b *Planner) eachClass(l *model.Loader, visit func(e *model.Element, class *model.Class)) {
+// parsedPath returns the loader's own path once it is parsed; nothing if it is not to be.
+func (b *Planner) parsedPath(l *model.Loader) []model.Element {
 	sources := make([]*model.Source, len(l.Path))
 	for i, e := range l.Path {
 		sources[i] = e.Source
 	}
 	if b.LookupsOnly || b.Opener.Parse(sources) != nil {
-		return
+		return nil
 	}
-	for i, source := range sources {
-		for index, name := range source.Classes {
-			if class, err := source.Content.Class(index); err == nil && class.Name == name {
-				visit(&l.Path[i], class)
-			}
-		}
-	}
+	return l.Path
 }
 
 func nameSet(classes []string) map[model.Name]bool {

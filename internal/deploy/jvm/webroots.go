@@ -9,6 +9,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/archive"
 	"github.com/cldoctor/cldoctor/internal/deploy/plan"
 	"github.com/cldoctor/cldoctor/internal/format/servicefile"
+	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -47,7 +48,7 @@ func (d *webDescriptor) admits(fragment *webDescriptor) bool {
 // addWebRoots adds what the container instantiates by itself. war is nil for loose jars.
 func (b *Planner) addWebRoots(p *part, l *loader, war *archive.Archive, d *webDescriptor) {
 	if war != nil {
-		p.addDescribed(l, d, plan.WebXML, outline(war))
+		p.addDescribed(l, d, plan.WebXML, asWhole(war))
 	}
 	release := p.graph.Platform.Level()
 	scanned := map[*model.Source]bool{}
@@ -70,13 +71,19 @@ func (b *Planner) addWebRoots(p *part, l *loader, war *archive.Archive, d *webDe
 		}
 	}
 	annotations := nameSet(b.Config.List("web-annotations"))
-	b.eachClass(l.Loader, func(e *model.Element, class *model.Class) {
-		for _, annotation := range class.Annotations {
-			if annotations[annotation] && scanned[e.Source] && b.servedBy(p, l, annotation.Binary()) {
-				p.root(class.Name.Binary(), l.Loader, model.ComponentRoot, "@"+path.Base(annotation.String()), e.Source)
+	for _, e := range b.parsedPath(l.Loader) {
+		if !scanned[e.Source] {
+			continue
+		}
+		for _, index := range outline.UsersIn(e.Source, func(name model.Name) bool { return annotations[name] }) {
+			class, err := e.Source.Content.Class(index)
+			for i := 0; err == nil && i < len(class.Annotations); i++ {
+				if annotation := class.Annotations[i]; annotations[annotation] && b.servedBy(p, l, annotation.Binary()) {
+					p.root(class.Name.Binary(), l.Loader, model.ComponentRoot, "@"+path.Base(annotation.String()), e.Source)
+				}
 			}
 		}
-	})
+	}
 }
 
 // servedBy reports whether the container knows a type. One for jakarta pays no heed to javax, and the reverse.
