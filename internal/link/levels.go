@@ -2,8 +2,11 @@ package link
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
@@ -20,7 +23,7 @@ func NewSurveys(ctx context.Context, levels []*model.Graph, jobs int) []*Survey 
 			if mentioned == nil {
 				mentioned = above.mentioned()
 			}
-			surveys[i] = above.onLevel(g, mentioned)
+			surveys[i] = above.onLevel(g, mentioned, jobs)
 		}
 		if surveys[i] == nil {
 			surveys[i], mentioned = NewSurvey(ctx, g, jobs), nil
@@ -44,12 +47,9 @@ func (s *Survey) mentioned() []model.Name {
 }
 
 // onLevel derives the survey of the same loaders on another level. It is nil if the facts do not hold there.
-func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name) *Survey {
+func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name, jobs int) *Survey {
 	k := New(g)
-	if !k.art || k.rejectsUnresolvedResults() != s.linker.rejectsUnresolvedResults() {
-		return nil
-	}
-	if twins := k.findTwins(); !reflect.DeepEqual(twins, s.facts.twins) {
+	if !k.art || !reflect.DeepEqual(k.findTwins(), s.facts.twins) {
 		return nil
 	}
 	diff := platformDiff{a: s.linker.graph.Platform, b: g.Platform}
@@ -66,10 +66,23 @@ func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name) *Survey {
 			diff.names = append(diff.names, f.From)
 		}
 	}
-	if len(diff.names) == 0 && slices.Equal(g.Roots, s.linker.graph.Roots) {
+	step := levelStep{base: s, Linker: k, otherVerifier: k.rejectsUnresolvedResults() != s.linker.rejectsUnresolvedResults()}
+	if len(diff.names) == 0 && !step.otherVerifier && slices.Equal(g.Roots, s.linker.graph.Roots) {
 		return s
 	}
-	return s.revise(k, s.lendTo(k, diff.names))
+	for _, name := range s.lendTo(k, diff.names) {
+		for id := range k.spaces {
+			step.compare(s.linker.class(spaceID(id), name), k.class(spaceID(id), name))
+		}
+	}
+	for _, name := range diff.names {
+		step.compare(s.linker.platformClass(name), k.platformClass(name))
+	}
+	t := &Trial{base: s, linker: k, verdicts: map[classKey]verdict{}}
+	for _, revised := range (iter.Mapper[*batch, map[classKey]verdict]{MaxGoroutines: jobs}).Map(s.facts.batches, step.revise) {
+		maps.Copy(t.verdicts, revised)
+	}
+	return t.Survey()
 }
 
 // platformDiff gathers the classes on which two platforms disagree.

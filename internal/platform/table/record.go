@@ -63,6 +63,7 @@ func (t *Table) inflate(number int) string {
 type decoder struct {
 	reader
 	table *Table
+	entry *entry
 	layer Layers
 	// alike narrows to the layers that would read the same.
 	alike  Layers
@@ -106,7 +107,7 @@ func (d *decoder) class(name model.Name) *model.Class {
 			c.Super = super[0]
 		}
 	}
-	c.Fields, c.Methods = d.members(), d.members()
+	c.Fields, c.Methods = d.members(&d.entry.fields), d.members(&d.entry.methods)
 	return c
 }
 
@@ -118,13 +119,23 @@ func (d *decoder) classes() []model.Name {
 	return names
 }
 
-func (d *decoder) members() []model.Member {
+func (d *decoder) members(known *[]model.Member) []model.Member {
 	count := d.number()
+	if *known == nil {
+		*known = make([]model.Member, count)
+	}
 	members := make([]model.Member, 0, count)
-	for range count {
+	for i := range count {
 		if applies, access, name, desc := d.applies(), d.number(), d.text(), d.text(); applies {
-			members = append(members, model.Member{Name: symbol.Of(name), Desc: d.descriptor(desc), Access: model.Access(access)})
+			m := &(*known)[i]
+			if m.Name == 0 {
+				*m = model.Member{Name: symbol.Of(name), Desc: d.descriptor(desc), Access: model.Access(access)}
+			}
+			members = append(members, *m)
 		}
+	}
+	if len(members) == count {
+		return *known
 	}
 	return members
 }

@@ -65,6 +65,10 @@ type entry struct {
 	position int
 	layers   Layers
 	versions atomic.Pointer[version]
+
+	decoding sync.Mutex
+	// fields and methods have those that some version has needed, by their position in the record.
+	fields, methods []model.Member
 }
 
 type version struct {
@@ -207,20 +211,27 @@ func (s *scanner) next() bool {
 }
 
 func (t *Table) version(e *entry, layer Layers, decode func(*decoder) *version) *version {
-	for {
-		head := e.versions.Load()
-		for v := head; v != nil; v = v.next {
-			if v.layers&layer != 0 {
-				return v
-			}
-		}
-		d := decoder{table: t, reader: reader{t.record(e.position)}, layer: layer, alike: e.layers}
-		v := decode(&d)
-		v.layers, v.next = d.alike, head
-		if e.versions.CompareAndSwap(head, v) {
-			return v
-		}
+	if v := e.find(layer); v != nil {
+		return v
 	}
+	e.decoding.Lock()
+	defer e.decoding.Unlock()
+	v := e.find(layer)
+	if v == nil {
+		d := decoder{table: t, entry: e, reader: reader{t.record(e.position)}, layer: layer, alike: e.layers}
+		v = decode(&d)
+		v.layers, v.next = d.alike, e.versions.Load()
+		e.versions.Store(v)
+	}
+	return v
+}
+
+func (e *entry) find(layer Layers) *version {
+	v := e.versions.Load()
+	for v != nil && v.layers&layer == 0 {
+		v = v.next
+	}
+	return v
 }
 
 func (t *Table) set(position int) Layers {
