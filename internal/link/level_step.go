@@ -38,8 +38,8 @@ func (d *levelStep) compare(a, b *class) {
 		// Even another order may make a reference resolve to another member.
 		for _, s := range slices.Concat(a.Supertypes(), b.Supertypes()) {
 			if s.IsInterface() && d.interfaces.Add(s.name) {
-				d.compareMembers(s.Fields, nil)
-				d.compareMembers(s.Methods, nil)
+				d.note(s.Fields...)
+				d.note(s.Methods...)
 			}
 		}
 	}
@@ -58,28 +58,30 @@ func isShapedAlike(a, b *class) bool {
 	return a.found.Copy == b.found.Copy && a.Access == b.Access && a.Opaque == b.Opaque && a.vague == b.vague && a.unrooted == b.unrooted && isShapedAlike(a.super, b.super)
 }
 
+// compareMembers notes all that one list lacks, and little else if the two have the same order.
 func (d *levelStep) compareMembers(a, b []model.Member) {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	surplus := make(map[model.Member]int, len(a))
 	for _, m := range a {
-		surplus[m]++
-	}
-	for _, m := range b {
-		surplus[m]--
-	}
-	for m, count := range surplus {
-		if count != 0 {
-			d.names.Add(m.Name)
-			d.descs.Add(m.Desc)
+		if at := slices.Index(b, m); at < 0 {
+			d.note(m)
+		} else {
+			d.note(b[:at]...)
+			b = b[at+1:]
 		}
+	}
+	d.note(b...)
+}
+
+func (d *levelStep) note(members ...model.Member) {
+	for _, m := range members {
+		d.names.Add(m.Name)
+		d.descs.Add(m.Desc)
 	}
 }
 
 // revise returns the verdicts of a batch that may differ on this level.
 func (d *levelStep) revise(of **batch) map[classKey]verdict {
 	b, r, revised := *of, d.resolver(), map[classKey]verdict{}
+	rebound := map[code.Ref]bool{}
 	defer r.forget()
 	for at, name := range b.classes {
 		h := holder{b, at}
@@ -88,7 +90,7 @@ func (d *levelStep) revise(of **batch) map[classKey]verdict {
 		case old.volatile, d.reshaped.Has(name):
 		case had && (d.dirty.Has(name) || d.otherVerifier || d.namesDirty(c)):
 		case d.dirty.Has(name) && d.mayInheritFaults(d.class(b.space, name)):
-		case !d.touches(b.space, c.Code):
+		case !d.touches(b.space, c.Code, rebound):
 			continue
 		}
 		var v verdict
@@ -120,8 +122,8 @@ func (d *levelStep) namesDirty(c *model.Class) bool {
 	})
 }
 
-// touches reports whether code that was sound may not be so now.
-func (d *levelStep) touches(id spaceID, body *code.Body) bool {
+// touches reports whether code that was sound may not be so now. rebound remembers the answers of isRebound.
+func (d *levelStep) touches(id spaceID, body *code.Body, rebound map[code.Ref]bool) bool {
 	if body == nil {
 		return false
 	}
@@ -135,10 +137,40 @@ func (d *levelStep) touches(id spaceID, body *code.Body) bool {
 				d.otherVerifier && use.Mode&code.Returned != 0 && (d.class(id, ref.Class).err != nil || d.class(id, ref.Name).err != nil) {
 				return true
 			}
-		// A call of super may end at a class that it does not name.
-		case d.names.Has(ref.Name) && d.descs.Has(ref.Desc) && (d.dirty.Has(ref.Class) || use.Op == code.InvokeSpecial && ref.Name != constructor):
-			return true
+		case !d.names.Has(ref.Name) || !d.descs.Has(ref.Desc):
+		case use.Op == code.InvokeSpecial && ref.Name != constructor:
+			return true // a call of super may end at a class that it does not name
+		case d.dirty.Has(ref.Class):
+			is, known := rebound[*ref]
+			if !known {
+				is = d.isRebound(id, *ref)
+				rebound[*ref] = is
+			}
+			if is {
+				return true
+			}
 		}
 	}
 	return slices.ContainsFunc(body.Flows, func(flow code.Flow) bool { return flow.Kind == code.ReceiveValue && d.reshaped.Has(flow.Type) })
+}
+
+// isRebound reports whether a reference to a class that is shaped alike finds a member that may be judged otherwise.
+func (d *levelStep) isRebound(id spaceID, ref code.Ref) bool {
+	through := d.class(id, ref.Class)
+	if through.err != nil {
+		return true
+	}
+	a, b := d.base.linker.class(id, ref.Class).Find(ref.Name, ref.Desc), through.Find(ref.Name, ref.Desc)
+	if a.owner == nil || b.owner == nil {
+		return a.owner != b.owner
+	}
+	declared := member.field
+	if code.IsMethod(ref.Desc) {
+		declared = member.method
+	}
+	before, now := declared(a).Access, declared(b).Access
+	if a.owner.OnPlatform() && b.owner.OnPlatform() && a.owner.space == b.owner.space && before.Has(model.Public) && now.Has(model.Public) && a.owner.Opaque == b.owner.Opaque {
+		return (before^now)&(model.Static|model.Final) != 0 // it has only moved
+	}
+	return before != now || !isShapedAlike(a.owner, b.owner)
 }

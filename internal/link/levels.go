@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -70,7 +71,12 @@ func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name, jobs int) *Surv
 	if len(diff.names) == 0 && !step.otherVerifier && slices.Equal(g.Roots, s.linker.graph.Roots) {
 		return s
 	}
+	k.highest = cmp.Or(s.linker.highest, s.linker)
+	for name := range s.linker.replaced.All() {
+		k.replaced.Add(name)
+	}
 	for _, name := range s.lendTo(k, diff.names) {
+		k.replaced.Add(name)
 		for id := range k.spaces {
 			step.compare(s.linker.class(spaceID(id), name), k.class(spaceID(id), name))
 		}
@@ -83,6 +89,14 @@ func (s *Survey) onLevel(g *model.Graph, mentioned []model.Name, jobs int) *Surv
 		maps.Copy(t.verdicts, revised)
 	}
 	return t.Survey()
+}
+
+// lender returns the Linker that answers for a name which is not dirty.
+func (k *Linker) lender(name model.Name) *Linker {
+	if k.highest != nil && !k.replaced.Has(name) {
+		return k.highest
+	}
+	return k.base
 }
 
 // platformDiff gathers the classes on which two platforms disagree.

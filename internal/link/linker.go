@@ -28,6 +28,9 @@ type Linker struct {
 	base     *Linker
 	dirty    symbol.Set
 	affected []spaceID
+	// highest, on a lower level of Android, answers for every name that no level in between has replaced.
+	highest  *Linker
+	replaced symbol.Set
 }
 
 // spaceID names a loader. The platform's own are the negated tiers.

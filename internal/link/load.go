@@ -44,7 +44,7 @@ func (k *Linker) class(id spaceID, name model.Name) *class {
 // found is where class would find it. It loads nothing.
 func (k *Linker) found(id spaceID, name model.Name) model.Resolution {
 	if k.base != nil && !k.isStale(classKey{id, name}) {
-		return k.base.found(id, name)
+		return k.lender(name).found(id, name)
 	}
 	if c := k.spaces[id].classes.Get(name); c != nil {
 		return c.found
@@ -62,7 +62,7 @@ func (k *Linker) load(id spaceID, name model.Name, d descent) *class {
 	}
 	s := k.spaces[id]
 	if k.base != nil && !k.isStale(classKey{id, name}) {
-		return k.base.class(id, name)
+		return k.lender(name).class(id, name)
 	}
 	if c := s.classes.Get(name); c != nil {
 		return c
@@ -91,7 +91,7 @@ func circular(c *class) *loadError {
 
 func (k *Linker) platformClass(name model.Name) *class {
 	if k.base != nil && (!k.dirty.Has(name) || k.graph.Platform == k.base.graph.Platform) {
-		return k.base.platformClass(name)
+		return k.lender(name).platformClass(name)
 	}
 	if c := k.system.Get(name); c != nil {
 		return c

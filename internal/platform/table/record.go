@@ -1,11 +1,12 @@
 package table
 
 import (
-	"compress/flate"
 	"io"
 	"sort"
 	"strings"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
