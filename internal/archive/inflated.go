@@ -76,7 +76,7 @@ func (a *Archive) inflatedEntry(e *zipdir.Entry, offset int64) *inflated {
 // pages holds a large archive in pieces. Those that shrink much are kept compressed, so a
 // few bytes that inflate to gigabytes take little memory.
 type pages struct {
-	pages []page
+	pages []*page
 
 	mu      sync.Mutex
 	current *page // whose bytes decoded has
@@ -90,19 +90,24 @@ type page struct {
 
 func (a *Archive) readPages(stream io.Reader, size int64, name string) (_ io.ReaderAt, kept int64, _ error) {
 	const checkEvery = 8 << 20
-	p, plain, packed := &pages{}, make([]byte, pageSize), make([]byte, s2.MaxEncodedLen(pageSize))
+	p, plain, previous, packed := &pages{}, make([]byte, pageSize), make([]byte, pageSize), make([]byte, s2.MaxEncodedLen(pageSize))
 	for checked := int64(0); size > 0; size -= pageSize {
 		if kept > checked {
 			if err := memory.Take(a.opener.ctx, 2*checkEvery, func() string { return name }, func() { checked += checkEvery }); err != nil {
 				return nil, 0, err
 			}
 		}
-		next := page{data: plain[:min(size, pageSize)]}
-		if _, err := io.ReadFull(interruptible{a.opener, stream}, next.data); err != nil {
+		plain, previous = previous[:min(size, pageSize)], plain
+		if _, err := io.ReadFull(interruptible{a.opener, stream}, plain); err != nil {
 			return nil, 0, err
 		}
-		if small := s2.Encode(packed, next.data); len(small) < len(next.data)/8 {
-			next = page{small, true}
+		if last := len(p.pages) - 1; last >= 0 && bytes.Equal(plain, previous) {
+			p.pages = append(p.pages, p.pages[last])
+			continue
+		}
+		next := &page{data: plain}
+		if small := s2.Encode(packed, plain); len(small) < len(plain)/8 {
+			next = &page{small, true}
 		}
 		next.data = bytes.Clone(next.data)
 		p.pages, kept = append(p.pages, next), kept+int64(len(next.data))
@@ -117,7 +122,7 @@ func (p *pages) ReadAt(into []byte, offset int64) (n int, err error) {
 		if at < 0 || at/pageSize >= int64(len(p.pages)) {
 			return n, io.EOF
 		}
-		copied := p.copyFrom(&p.pages[at/pageSize], int(at%pageSize), into[n:])
+		copied := p.copyFrom(p.pages[at/pageSize], int(at%pageSize), into[n:])
 		if n += copied; copied == 0 {
 			return n, io.EOF
 		}
