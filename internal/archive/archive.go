@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -60,6 +59,7 @@ type Archive struct {
 	jar       jarManifest
 	dexOnce   sync.Once
 	dex       []*model.Source
+	tokens    memo[bool, []string] // of its Class-Path, or of its index
 	nested    memo[string, opened]
 	parts     memo[string, *Archive]
 	sources   memo[view, *model.Source]
@@ -178,58 +178,6 @@ func (a *Archive) artifactOf(entry string) *model.Artifact {
 		artifact.Parent, artifact.Entry = a.Parent, a.Entry+"/"+entry
 	}
 	return artifact
-}
-
-// Nested opens an entry that is itself a zip or a dex file. A stored one is
-// read in place, and a compressed one is in memory until [Opener.Release].
-func (a *Archive) Nested(name string) (*Archive, error) {
-	if from, merged := a.origins[name]; merged {
-		return from.Nested(from.entry.Name)
-	}
-	if a.root != "" {
-		return a.opener.Open(a.NameOf(name))
-	}
-	result := a.nested.get(name, func() opened {
-		e := a.find(name)
-		if e == nil {
-			return opened{nil, named(a.NameOf(name), fs.ErrNotExist)}
-		}
-		nested, err := a.openNested(e, a.family)
-		return opened{nested, a.failure(name, err)}
-	})
-	return result.archive, result.err
-}
-
-func (a *Archive) openNested(e *zipdir.Entry, f *family) (*Archive, error) {
-	nested := &Archive{Artifact: a.artifactOf(e.Name), File: a.File, opener: a.opener, family: f, outer: a, depth: a.depth + 1, file: a.file, original: new(original)}
-	if err := a.opener.options.Limits.checkDepth(nested.depth); err != nil {
-		return nil, err
-	}
-	offset, err := a.dataOffset(e)
-	if err == nil {
-		err = cmp.Or(checkMethod(e), a.charge(e))
-	}
-	if err == nil && e.Method != zipdir.Stored {
-		err = a.checkReadable(e)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case e.Method == zipdir.Stored:
-		nested.data, nested.size = io.NewSectionReader(a.data, offset, e.Packed), e.Packed
-		return nested.recognise()
-	}
-	data := a.inflatedEntry(e, offset)
-	nested.data, nested.size = data, e.Size
-	if known := data.original.Load(); known != nil {
-		err = nested.copyOf(known, nil)
-	} else if _, err = nested.recognise(); err == nil && nested.Format == Zip {
-		data.original.Store(nested.original)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return nested, nil
 }
 
 // Sub returns a folder, such as BOOT-INF/classes/, as a Directory of its own.

@@ -174,3 +174,27 @@ func TestAJarThatChangesAfterItWasReleasedIsAProblem(t *testing.T) {
 		t.Errorf("got %v", o.Problems())
 	}
 }
+
+func TestOpeningAheadRefusesTheSameArchives(t *testing.T) {
+	var jars []classgen.Entry
+	var names []string
+	for i := range 20 {
+		names = append(names, fmt.Sprintf("%02d.jar", i))
+		jars = append(jars, jar(names[i], classgen.Text("data", strings.Repeat("x", 10_000+i))))
+	}
+	path := classgen.WriteJar(t, filepath.Join(t.TempDir(), "a.war"), append(jars, jar("late.jar", classgen.Text("data", strings.Repeat("x", 50_000))))...)
+	for _, total := range []int64{100_000, 230_000} {
+		outcome := func(ahead []string) (errs []error) {
+			war := open(t, newOpener(t, archive.Options{Jobs: 8, Limits: archive.Limits{TotalSize: total}}), path)
+			war.OpenAhead(ahead)
+			for _, name := range append(names, "late.jar") {
+				_, err := war.Nested(name)
+				errs = append(errs, err)
+			}
+			return errs
+		}
+		if got, want := outcome(names), outcome(nil); fmt.Sprint(got) != fmt.Sprint(want) || want[0] != nil || want[20] == nil {
+			t.Errorf("%d: got %v, want %v", total, got, want)
+		}
+	}
+}

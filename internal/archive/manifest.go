@@ -113,8 +113,13 @@ func (a *Archive) ClassPath(release int, followLink bool) []string {
 }
 
 func (a *Archive) classPathTokens(release int) []string {
+	indexed := release < 18 && a.Has("META-INF/INDEX.LIST")
+	return a.tokens.get(indexed, func() []string { return a.readTokens(indexed) })
+}
+
+func (a *Archive) readTokens(indexed bool) []string {
 	all := strings.FieldsFuncSeq(a.Attribute("Class-Path"), func(c rune) bool { return strings.ContainsRune(" \t\n\r\f", c) })
-	if release < 18 && a.Has("META-INF/INDEX.LIST") {
+	if indexed {
 		all = a.indexedJars
 	}
 	var tokens []string

@@ -83,10 +83,13 @@ func (o *Opener) Open(path string) (*Archive, error) {
 // OpenAll opens the paths in parallel. Each has an archive or an error, at its own position.
 func (o *Opener) OpenAll(paths []string) ([]*Archive, []error) {
 	archives, errs := make([]*Archive, len(paths)), make([]error, len(paths))
-	iter.Iterator[string]{MaxGoroutines: o.options.Jobs}.ForEachIdx(paths, func(i int, path *string) {
-		archives[i], errs[i] = o.Open(*path)
-	})
+	o.Each(len(paths), func(i int) { archives[i], errs[i] = o.Open(paths[i]) })
 	return archives, errs
+}
+
+// Each does the work for each number below count, in as many jobs as the options allow.
+func (o *Opener) Each(count int, work func(i int)) {
+	iter.Iterator[struct{}]{MaxGoroutines: o.options.Jobs}.ForEachIdx(make([]struct{}, count), func(i int, _ *struct{}) { work(i) })
 }
 
 // Problems lists what could not be read after it was opened, one for each
@@ -146,6 +149,12 @@ func named(name string, err error) error {
 type memo[K comparable, V any] struct {
 	mu     sync.Mutex
 	values map[K]func() V
+}
+
+func (m *memo[K, V]) has(key K) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.values[key] != nil
 }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {

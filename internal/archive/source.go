@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
@@ -92,9 +93,6 @@ func (c *content) visible(entry string) (name string, rank int) {
 	return entry, 0
 }
 
-// choice is a position in Source.Classes, and the rank of the entry that has it so far.
-type choice struct{ index, rank int32 }
-
 // listingKey is all that a listing depends on, beside the archive's bytes.
 type listingKey struct {
 	release        int // zero unless the jar is multi-release
@@ -116,7 +114,9 @@ func (c *content) list() {
 // choose finds the entry for each class.
 func (c *content) choose() {
 	a := c.archive
-	chosen := make(map[model.Name]choice, len(a.entries))
+	chooser := choosers.Get().(*chooser)
+	defer choosers.Put(chooser)
+	candidates := chooser.candidates[:0]
 	var misspelled []string
 	for i := range a.entries {
 		e := &a.entries[i]
@@ -133,16 +133,34 @@ func (c *content) choose() {
 			misspelled = append(misspelled, class)
 			continue
 		}
-		name := symbol.Of(class)
-		if earlier, seen := chosen[name]; !seen {
-			chosen[name] = choice{int32(len(c.names)), rank}
-			c.names, c.entries = append(c.names, name), append(c.entries, int32(i))
-		} else if rank >= earlier.rank {
-			chosen[name], c.entries[earlier.index] = choice{earlier.index, rank}, int32(i)
+		chooser.names.AddString(class)
+		candidates = append(candidates, candidate{int32(i), rank})
+	}
+	names := chooser.names.Intern()
+	c.names, c.entries, chooser.candidates = make([]model.Name, 0, len(names)), make([]int32, 0, len(names)), candidates
+	var chosen symbol.Index // a position in c.names, plus one
+	for i, name := range names {
+		if at := int(chosen.Get(name)) - 1; at < 0 {
+			candidates[len(c.names)] = candidates[i]
+			c.names, c.entries = append(c.names, name), append(c.entries, candidates[i].entry)
+			chosen.Set(name, uint32(len(c.names)))
+		} else if candidates[i].rank >= candidates[at].rank {
+			candidates[at], c.entries[at] = candidates[i], candidates[i].entry
 		}
 	}
-	c.names, c.defects = slices.Clip(c.names), c.misspelledDefects(misspelled, chosen)
+	c.names, c.defects = slices.Clip(c.names), misspelledDefects(misspelled, &chosen)
 }
+
+// chooser has the buffers of choose.
+type chooser struct {
+	names      symbol.Batch
+	candidates []candidate
+}
+
+// candidate is an entry for a class. Of several the last with the highest rank counts.
+type candidate struct{ entry, rank int32 }
+
+var choosers = sync.Pool{New: func() any { return new(chooser) }}
 
 // loadableName reports whether some class name leads to the entry.
 func loadableName(class string) bool {
@@ -151,7 +169,7 @@ func loadableName(class string) bool {
 
 // misspelledDefects reports entries such as p\A.class and ./p/A.class, which
 // were meant to be loaded. Others, as under v1.2/, are mere resources.
-func (c *content) misspelledDefects(entries []string, chosen map[model.Name]choice) []model.Defect {
+func misspelledDefects(entries []string, chosen *symbol.Index) []model.Defect {
 	var classes []model.Name
 	example := ""
 	for _, entry := range entries {
@@ -159,7 +177,7 @@ func (c *content) misspelledDefects(entries []string, chosen map[model.Name]choi
 		if !loadableName(class) || class == "module-info" || strings.HasPrefix(class, "META-INF/") {
 			continue
 		}
-		if _, found := chosen[symbol.Of(class)]; !found {
+		if chosen.Get(symbol.Of(class)) == 0 {
 			classes, example = append(classes, symbol.Of(class)), cmp.Or(example, entry+".class")
 		}
 	}

@@ -19,8 +19,9 @@ func (o *Opener) NewestClassVersion(archives []*Archive) (major int, where strin
 	for _, a := range archives {
 		entries += len(a.entries)
 	}
+	sample := entries > sampleAbove
 	majors := iter.Mapper[*Archive, int]{MaxGoroutines: o.options.Jobs}.Map(archives, func(a **Archive) int {
-		return (*a).classVersion(entries > sampleAbove)
+		return (*a).original.versions.get(sample, func() int { return (*a).classVersion(sample) })
 	})
 	for i, m := range majors {
 		if m > major {

@@ -18,8 +18,11 @@ type item struct {
 }
 
 // Add queues a text, which must stay unchanged until Intern.
-func (b *Batch) Add(text []byte) {
-	b.items = append(b.items, item{text: view(text), hash: hashOf(view(text))})
+func (b *Batch) Add(text []byte) { b.AddString(view(text)) }
+
+// AddString queues a text.
+func (b *Batch) AddString(text string) {
+	b.items = append(b.items, item{text: text, hash: hashOf(text)})
 }
 
 // Intern empties the queue and returns its Names, which are valid until the next call.

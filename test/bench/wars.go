@@ -14,7 +14,7 @@ import (
 )
 
 func (b bench) wars() {
-	libraries := warLibraries("boot2-jpa")
+	libraries := warLibraries("boot3-jpa-security")
 	var wars []string
 	for i := range 50 {
 		wars = append(wars, b.war(fmt.Sprint("service", i), append(libraries, ownLibrary(i))))
@@ -22,7 +22,7 @@ func (b bench) wars() {
 	for _, cache := range [][2]string{{"`--no-cache`", "--no-cache"}, {"cached", "--cache-dir=" + filepath.Join(b.work, "war-cache")}} {
 		check := func(wars []string) command { return b.check(append([]string{cache[1], "--format=json"}, wars...)...) }
 		check(wars[:5]).run()
-		b.compare("5 wars of 40 MB that share most jars, "+cache[0], check(wars[:5]), "50 such wars", check(wars))
+		b.compare("5 wars of 46 MB that share most jars, "+cache[0], check(wars[:5]), "50 such wars", check(wars))
 	}
 
 	wars = nil

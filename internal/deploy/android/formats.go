@@ -45,9 +45,11 @@ func formatOf(a *archive.Archive) format {
 	}
 	var hasDex, hasClasses, hasAPK, hasManifest, hasModule, hasLibraryFile bool
 	for e := range a.Entries() {
-		switch folder, name := path.Split(e.Name); {
-		case strings.HasSuffix(name, ".class"):
+		if archive.IsClass(e.Name) {
 			hasClasses = true
+			continue
+		}
+		switch folder, name := path.Split(e.Name); {
 		case strings.HasSuffix(name, ".apk"):
 			hasAPK = hasAPK || slices.Contains(setFolders, folder)
 		case folder != "":

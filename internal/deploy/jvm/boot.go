@@ -31,6 +31,13 @@ func (b *Planner) draftBoot(e plan.Entry) {
 	boot := &bootLayout{Archive: e.Archive, folder: bootFolder(e.Archive)}
 	launcher := plan.Entry{Archive: e.Without(boot.folder), Provided: true}
 	root := p.add(config.AppLoader, b.Kind("app"), nil, []plan.Entry{launcher})
+	var libraries []string
+	for _, element := range boot.elements() {
+		if !plan.IsFolder(element.Name) {
+			libraries = append(libraries, element.Name)
+		}
+	}
+	boot.OpenAhead(libraries)
 	if e.Format == archive.Zip {
 		boot.loader = p.add(bootKind, b.Kind(bootKind), root, nil)
 		boot.loader.entries = b.packagedPath(p, boot)

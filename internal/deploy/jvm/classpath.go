@@ -22,6 +22,7 @@ func (b *Planner) searchPath(l *loader, release int) []plan.Entry {
 		}
 		return w
 	}
+	b.Opener.Each(len(l.entries), func(i int) { l.entries[i].MainClass() }) // reads the manifests in parallel
 	w := walk(l.entries...)
 	for _, e := range l.entries {
 		member := &w.path[w.placed[b.Identify(e.Archive)]]
@@ -34,6 +35,13 @@ func (b *Planner) searchPath(l *loader, release int) []plan.Entry {
 		}
 	}
 	return w.path
+}
+
+// listedPath is searchPath for a caller that needs every source, which are made in parallel.
+func (b *Planner) listedPath(l *loader, release int) []plan.Entry {
+	path := b.searchPath(l, release)
+	b.Opener.Each(len(path), func(i int) { path[i].SourceAt(release) })
+	return path
 }
 
 // bareLoader is a class path that belongs to no plan.

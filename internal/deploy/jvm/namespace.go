@@ -58,7 +58,7 @@ func (b *Planner) namespaceFor(p *part, l *loader) string {
 		}
 	}
 	var path []model.Element
-	for _, e := range b.searchPath(l, p.graph.Platform.Level()) {
+	for _, e := range b.listedPath(l, p.graph.Platform.Level()) {
 		path = append(path, e.ElementAt(p.graph.Platform.Level()))
 	}
 	return cmp.Or(t.winner(), b.usedNamespace(path, cmp.Or(l.descriptor, &webDescriptor{})))

@@ -111,7 +111,7 @@ func (p *part) PlaceSources() error {
 	p.graph.Boot = b.BootLoader(p.Plan, "parent-first", func(e plan.Entry) []*model.Source { return []*model.Source{e.SourceAt(release)} })
 	for _, l := range p.loaders {
 		b.chooseVersion(p, l)
-		path := b.searchPath(p.withAgents(l), release)
+		path := b.listedPath(p.withAgents(l), release)
 		b.Mark(plan.Placed, slices.Concat(l.modules, path)...)
 		for _, e := range path {
 			// A jar on both paths is a module, and one that a module's Class-Path shares with its ear is no second copy.

@@ -188,6 +188,9 @@ func IsFolder(name string) bool { return strings.HasSuffix(name, "/") }
 
 // OpenNested opens archives inside another, or its folders of those names.
 func (b *Builder) OpenNested(outer *archive.Archive, names ...string) []Entry {
+	if len(names) > 1 {
+		outer.OpenAhead(slices.DeleteFunc(slices.Clone(names), IsFolder))
+	}
 	var entries []Entry
 	for _, name := range names {
 		folder := strings.TrimSuffix(name, "/") + "/"

@@ -12,7 +12,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -188,7 +190,10 @@ func (d *Directory) Size() int64 { return d.size }
 // in the end record. accept sees that count as it really is, before the entries
 // are allocated, and can refuse it.
 func (d *Directory) Entries(r io.ReaderAt, accept func(count int) error) ([]Entry, error) {
-	data := make([]byte, d.size)
+	buffer := buffers.Get().(*[]byte)
+	*buffer = slices.Grow((*buffer)[:0], int(d.size))
+	defer buffers.Put(buffer)
+	data := (*buffer)[:d.size]
 	if _, err := r.ReadAt(data, d.start); err != nil && len(data) > 0 {
 		return nil, err
 	}
@@ -213,6 +218,9 @@ func (d *Directory) Entries(r io.ReaderAt, accept func(count int) error) ([]Entr
 	}
 	return entries, nil
 }
+
+// buffers hold the records while they are read. Fresh memory would cost more than reading them.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func recordSize(header []byte) int {
 	return centralSize + int(le.Uint16(header[28:])) + int(le.Uint16(header[30:])) + int(le.Uint16(header[32:]))
