@@ -11,6 +11,9 @@ import (
 type class struct {
 	*link.Class
 	id int32
+	// soleAbstract is the result of function, once that is known.
+	knowsFunction bool
+	soleAbstract  link.Member
 	// unverifiable is the fault for which none of its code runs.
 	unverifiable *link.Fault
 	methods      []*node
@@ -23,6 +26,7 @@ type class struct {
 	stored    []*closure
 	// writers has, for each field, the reached methods that store in it.
 	writers []list
+	writes  []write
 }
 
 // classes has those that a graph has met. Nearly every name has just one.
@@ -56,7 +60,7 @@ func (g *Graph) resolve(from *class, name model.Name) *class {
 	return g.class(g.survey.Resolve(from.Class, name))
 }
 
-func (g *Graph) details(c *class) *flow.Class { return g.library.details(c.Copy()) }
+func (g *Graph) details(c *class) *flow.Class { return g.library.details(c.Class) }
 
 func (g *Graph) reachedWriters(c *class, field int32) []*node {
 	if c.writers == nil {

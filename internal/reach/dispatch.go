@@ -74,7 +74,7 @@ func (g *Graph) callOf(through *class, m link.Member) *call {
 	key := g.callKey(through, m)
 	c := g.virtualCalls[key]
 	if c == nil {
-		c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || g.functionOf(through.Class).Owner() != nil}
+		c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || through.function().Owner() != nil}
 		c.call, c.node, g.virtualCalls[key] = c, g.addNode(&c.role), c
 	}
 	return c

@@ -127,13 +127,12 @@ func (r *interpreter) read(c *class, field link.Member) value {
 func (g *Graph) writersOf(c *class, field link.Member) (writers []*node) {
 	f := field.Field()
 	if !f.Access.Has(model.Final) || !f.Access.Has(model.Static) {
-		for at := range c.Methods {
-			if slices.ContainsFunc(c.Code.UsesOf(at), func(use code.Use) bool {
-				return (use.Op == code.PutStatic || use.Op == code.PutField) && c.Code.Pool.Refs[use.Ref] == code.Ref{Class: c.Named(), Name: f.Name, Desc: f.Desc}
-			}) {
-				writers = append(writers, g.method(c.MemberAt(at)))
+		for _, w := range c.ownWriters() {
+			if w.name == f.Name && w.desc == f.Desc {
+				writers = append(writers, g.method(c.MemberAt(int(w.method))))
 			}
 		}
+		writers = slices.Compact(writers)
 		for _, n := range g.reachedWriters(c, field.At()) {
 			if n.class != c {
 				writers = append(writers, n)
@@ -141,4 +140,28 @@ func (g *Graph) writersOf(c *class, field link.Member) (writers []*node) {
 		}
 	}
 	return slices.DeleteFunc(writers, func(n *node) bool { return n.class == c && n.method().Name == initialiser })
+}
+
+// write is a method's store in a field of its own class.
+type write struct {
+	name, desc model.Name
+	method     int32
+}
+
+func (c *class) ownWriters() []write {
+	if c.writes != nil {
+		return c.writes
+	}
+	c.writes = []write{}
+	for at := range c.Methods {
+		for _, use := range c.Code.UsesOf(at) {
+			if use.Op != code.PutStatic && use.Op != code.PutField {
+				continue
+			}
+			if ref := c.Code.Pool.Refs[use.Ref]; ref.Class == c.Named() {
+				c.writes = append(c.writes, write{ref.Name, ref.Desc, int32(at)})
+			}
+		}
+	}
+	return c.writes
 }

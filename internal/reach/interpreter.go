@@ -193,6 +193,9 @@ func (r *interpreter) arrive(to int32) {
 		return
 	}
 	for i, v := range r.registers {
+		if state[i].isSame(v) {
+			continue
+		}
 		if joined, grown := state[i].join(v); grown {
 			state[i], r.pending[block] = joined, true
 		}

@@ -13,9 +13,10 @@ import (
 
 // NewLevels follows each level of a deployable. Neighbours that do not differ get the same Graph.
 func NewLevels(ctx context.Context, levels []*model.Graph, surveys []*link.Survey, jobs int) []*Graph {
-	graphs, library := make([]*Graph, len(levels)), &library{readsAhead: jobs > 1 && surveys[0] == surveys[len(surveys)-1]}
+	distinct := slices.Compact(slices.Clone(surveys))
+	graphs, library := make([]*Graph, len(levels)), newLibrary(len(distinct), jobs)
 	follows := pool.New().WithMaxGoroutines(max(jobs, 1))
-	for _, survey := range slices.Compact(slices.Clone(surveys)) {
+	for _, survey := range distinct {
 		follows.Go(func() {
 			var previous *Graph
 			for i := slices.Index(surveys, survey); i < len(surveys) && surveys[i] == survey; i++ {

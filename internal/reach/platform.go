@@ -1,7 +1,6 @@
 package reach
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +18,11 @@ var (
 	systemClass  = symbol.Of("java/lang/System")
 )
 
-// serialHooks are the private methods that a method of an object stream calls.
-var serialHooks = map[string][]string{
-	"writeObject": {"writeObject", "writeReplace"},
-	"readObject":  {"readObject", "readResolve", "readObjectNoData"},
-}
+// These are the private methods that a method of an object stream calls.
+var (
+	writeObject, writeReplace                 = symbol.Of("writeObject"), symbol.Of("writeReplace")
+	readObject, readResolve, readObjectNoData = symbol.Of("readObject"), symbol.Of("readResolve"), symbol.Of("readObjectNoData")
+)
 
 // isProbe reports whether a member of the platform tells what the runtime has, or uses it by reflection.
 func isProbe(ref code.Ref) bool {
@@ -139,12 +138,12 @@ func (g *Graph) handoffsOf(m link.Member) []handoff {
 	owner, name := m.Owner().Named().String(), m.Method().Name.String()
 	later := strings.HasPrefix(owner, "java/lang/Thread") && owner != "java/lang/ThreadLocal" || strings.HasPrefix(owner, "android/") ||
 		strings.Contains(owner, "Executor") || strings.Contains(owner, "Future") || strings.HasSuffix(name, "Async") || strings.HasSuffix(name, "Later")
-	for i, param := range code.ParseDescriptor(m.Method().Desc.String()).Params {
+	for i, param := range g.signature(m.Method().Desc).Params {
 		if param.Type == 0 || code.IsArray(param.Type) {
 			continue
 		}
 		if t := g.platformClass(param.Type); t.Loads() {
-			if function := g.functionOf(t.Class); function.Owner() != nil {
+			if function := t.function(); function.Owner() != nil {
 				all = append(all, handoff{i, g.callOf(t, function), conditional, later})
 			}
 		}
@@ -153,8 +152,15 @@ func (g *Graph) handoffsOf(m link.Member) []handoff {
 	return all
 }
 
-// functionOf returns the one abstract method of an interface, if it has just one.
-func (g *Graph) functionOf(c *link.Class) (function link.Member) {
+// function returns the one abstract method of an interface, if it has just one.
+func (c *class) function() link.Member {
+	if !c.knowsFunction {
+		c.soleAbstract, c.knowsFunction = functionOf(c.Class), true
+	}
+	return c.soleAbstract
+}
+
+func functionOf(c *link.Class) (function link.Member) {
 	if !c.IsInterface() || c.Opaque {
 		return function
 	}
@@ -174,9 +180,12 @@ func (g *Graph) functionOf(c *link.Class) (function link.Member) {
 
 // usePlatform leads to the code that a method of the platform finds by itself.
 func (o origin) usePlatform(m link.Member) {
+	if !o.counts() {
+		return
+	}
 	owner, declared := m.Owner().Named(), m.Method()
 	o.args, o.call = nil, nil
-	if strings.HasPrefix(owner.String(), "java/io/Object") && serialHooks[declared.Name.String()] != nil {
+	if (declared.Name == writeObject || declared.Name == readObject) && strings.HasPrefix(owner.String(), "java/io/Object") {
 		o.atMost(conditional).to(o.serialisation(declared.Name))
 	}
 	// A factory of the platform loads the providers of the services beside it, and the objects behind its interfaces are theirs.
@@ -215,6 +224,12 @@ func (g *Graph) serialisation(method model.Name) *node {
 // callBack leads to the methods that the platform or a container may call on an instance.
 func (o origin) callBack(c *class) {
 	o = o.atMost(conditional)
+	// The platform's classes have thousands of methods, and a call can leave it only by one of these names.
+	var declared nameFilter
+	declared.addMethods(c.Class)
+	for _, s := range c.Supertypes() {
+		declared.addMethods(s)
+	}
 	for _, s := range c.Supertypes() {
 		if !s.OnPlatform() && (!s.IsProvided() || c.IsProvided()) {
 			continue
@@ -225,11 +240,11 @@ func (o origin) callBack(c *class) {
 		}
 		back := o
 		// A function is followed to where it is handed over, but the platform finds a Comparable by a cast.
-		if s.OnPlatform() && o.functionOf(s).Owner() != nil && s.Named().String() != "java/lang/Comparable" {
+		if s.OnPlatform() && s.IsInterface() && o.class(s).function().Owner() != nil && s.Named().String() != "java/lang/Comparable" {
 			back = o.atMost(rumoured)
 		}
 		for at, m := range s.Methods {
-			if link.IsVirtual(m) && !m.Access.Has(model.Final) {
+			if declared.mayHave(m.Name) && link.IsVirtual(m) && !m.Access.Has(model.Final) {
 				if run := c.Dispatch(s.MemberAt(at)); c.IsProvided() || !run.Owner().IsProvided() {
 					back.atMost(o.likelihoodOf(m)).enter(run)
 				}
@@ -241,14 +256,28 @@ func (o origin) callBack(c *class) {
 	}
 }
 
+// nameFilter is a set that may claim names which it was not given.
+type nameFilter [64]uint64
+
+func (f *nameFilter) mayHave(name model.Name) bool { return f[name/64%64]&(1<<(name%64)) != 0 }
+
+// addMethods adds those of a class, unless it is the platform's.
+func (f *nameFilter) addMethods(c *link.Class) {
+	for i := 0; !c.OnPlatform() && i < len(c.Methods); i++ {
+		name := c.Methods[i].Name
+		f[name/64%64] |= 1 << (name % 64)
+	}
+}
+
 // serialise leads to the private methods that object streams call.
 func (o origin) serialise(c *class) {
 	for s := c.Class; s != nil && !s.OnPlatform(); s = s.Superclass() {
 		for at, m := range s.Methods {
-			for _, by := range [...]string{"writeObject", "readObject"} {
-				if slices.Contains(serialHooks[by], m.Name.String()) {
-					o.needing(o.serialisation(symbol.Of(by))).enter(s.MemberAt(at))
-				}
+			switch m.Name {
+			case writeObject, writeReplace:
+				o.needing(o.serialisation(writeObject)).enter(s.MemberAt(at))
+			case readObject, readResolve, readObjectNoData:
+				o.needing(o.serialisation(readObject)).enter(s.MemberAt(at))
 			}
 		}
 	}

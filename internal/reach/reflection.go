@@ -15,6 +15,8 @@ var (
 	lookupClass   = symbol.Of("java/lang/invoke/MethodHandles$Lookup")
 	forName       = symbol.Of("forName")
 	loadClass     = symbol.Of("loadClass")
+	invokeMethod  = symbol.Of("invoke")
+	newInstance   = symbol.Of("newInstance")
 	iterator      = symbol.Of("iterator")
 	hasNext       = symbol.Of("hasNext")
 )
@@ -34,7 +36,7 @@ func isReflective(ref code.Ref) bool {
 		name := ref.Name.String()
 		return ref.Name == forName || name == "newInstance" || listings[name] != 0 || name == "getField" || name == "getConstructor"
 	}
-	return ref.Name == loadClass || ref.Desc != 0 && strings.HasPrefix(ref.Class.String(), "java/lang/reflect/") && (ref.Name.String() == "invoke" || ref.Name.String() == "newInstance")
+	return ref.Name == loadClass || ref.Desc != 0 && (ref.Name == invokeMethod || ref.Name == newInstance) && strings.HasPrefix(ref.Class.String(), "java/lang/reflect/")
 }
 
 // reflect evaluates a call of the reflection API whose subject is known.

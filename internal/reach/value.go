@@ -98,13 +98,18 @@ func (v value) where(keep func(atom) bool) value {
 	return slices.DeleteFunc(slices.Clone(v), func(a atom) bool { return !keep(a) })
 }
 
+// isSame is a quick test, which misses values that were made apart.
+func (v value) isSame(other value) bool {
+	return len(v) == len(other) && (len(v) == 0 || &v[0] == &other[0])
+}
+
 // join returns v itself, and false, unless other adds to it.
 func (v value) join(other value) (value, bool) {
 	const mostNumbers, mostVague, mostAtoms = 2, 8, 32
 	if len(v) == 0 {
 		return other, len(other) > 0
 	}
-	if len(other) == 0 || &v[0] == &other[0] && len(v) == len(other) {
+	if len(other) == 0 || v.isSame(other) {
 		return v, false
 	}
 	grown := false
