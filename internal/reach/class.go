@@ -17,6 +17,8 @@ type class struct {
 	// unverifiable is the fault for which none of its code runs.
 	unverifiable *link.Fault
 	methods      []*node
+	// callAt has the virtual call of each of its own methods.
+	callAt []*call
 	// failures are by the method or stage where they are thrown.
 	failures map[int32][]*node
 	stages   [stageCount]*node

@@ -34,11 +34,21 @@ type choice struct {
 	strength  strength
 }
 
-// callKey is a call by the numbers of its classes.
-type callKey struct{ through, owner, at int32 }
+// inherited is a method that is called through a subtype of its class.
+type inherited struct {
+	through *class
+	member  link.Member
+}
 
-func (g *Graph) callKey(through *class, m link.Member) callKey {
-	return callKey{through.id, g.class(m.Owner()).id, m.At()}
+// knownCall returns nil for a call that has not been met.
+func (g *Graph) knownCall(through *class, m link.Member) *call {
+	switch {
+	case m.Owner() != through.Class:
+		return g.inheritedCalls[inherited{through, m}]
+	case through.callAt == nil:
+		return nil
+	}
+	return through.callAt[m.At()]
 }
 
 // instance is a class that is instantiated, or the interface of a lambda.
@@ -71,12 +81,19 @@ func (c *call) strength() strength {
 }
 
 func (g *Graph) callOf(through *class, m link.Member) *call {
-	key := g.callKey(through, m)
-	c := g.virtualCalls[key]
-	if c == nil {
-		c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || through.function().Owner() != nil}
-		c.call, c.node, g.virtualCalls[key] = c, g.addNode(&c.role), c
+	c := g.knownCall(through, m)
+	if c != nil {
+		return c
 	}
+	c = &call{through: through, choice: g.choice(), member: m, isCommon: through.OnPlatform() || through.function().Owner() != nil}
+	if c.call, c.node = c, g.addNode(&c.role); m.Owner() != through.Class {
+		g.inheritedCalls[inherited{through, m}] = c
+		return c
+	}
+	if through.callAt == nil {
+		through.callAt = make([]*call, len(through.Methods))
+	}
+	through.callAt[m.At()] = c
 	return c
 }
 

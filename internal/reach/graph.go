@@ -31,18 +31,20 @@ type Graph struct {
 	// release is that of Java, or the API level. Several levels may share a survey.
 	release int
 
-	root         *node
-	nodes        slab[node]
-	cells        slab[cell]
-	size         int
-	classes      classes
-	virtualCalls map[callKey]*call
-	queue        []int32
+	root           *node
+	nodes          slab[node]
+	cells          slab[cell]
+	size           int
+	classes        classes
+	inheritedCalls map[inherited]*call
+	queue          []*node
 	// The cheap graph grows by strength. phase is the weakest so far, and deferred has the edges that are weaker.
 	phase    strength
 	deferred [strengths][]arc
 	// reflective has the methods that must be evaluated to learn whom they call.
-	reflective []link.Member
+	reflective []*node
+	steps      pipeline[step]
+	bodies     pipeline[*flow.Method]
 	// complete says that the cheap graph is, so that conclusions may rest on what it lacks.
 	complete bool
 	// tracksLoads says that some fault depends on which classes are merely loaded.
@@ -96,7 +98,7 @@ func (g *Graph) connect(from, to, needs *node, s strength) {
 }
 
 func (g *Graph) enqueue(from, to *node, s strength) {
-	to.best, to.queued, to.depth, g.queue = max(s, from.best), true, from.depth+1, append(g.queue, to.id)
+	to.best, to.queued, to.depth, g.queue = max(s, from.best), true, from.depth+1, append(g.queue, to)
 }
 
 // growWeakly adds what only guesses lead to.
@@ -115,11 +117,33 @@ func (g *Graph) growWeakly() {
 // grow completes the cheap graph, breadth first so that chains are short.
 func (g *Graph) grow() {
 	for len(g.queue)+len(g.reflective) > 0 && g.ctx.Err() == nil {
-		for i := 0; i < len(g.queue); i++ { //nolint:intrange // the loop adds to it
-			origin{g, outset{from: g.nodes.at(g.queue[i])}, cheapGraph}.lead()
+		for len(g.queue) > 0 {
+			g.scanQueue()
 		}
 		pending := g.reflective
-		g.queue, g.reflective = g.queue[:0], nil
-		g.library.eachBody(pending, func(i int, body *flow.Method) { g.connectReflection(g.method(pending[i]), body) })
+		g.reflective = nil
+		read := func(bodies []*flow.Method, n *node) []*flow.Method { return append(bodies, g.library.body(n.member())) }
+		g.bodies.run(g.library.readsAhead, pending, read, func(methods []*node, bodies []*flow.Method) {
+			for i, n := range methods {
+				g.connectReflection(n, bodies[i])
+			}
+		})
 	}
+}
+
+// scanQueue adds the edges of the nodes that are queued now.
+func (g *Graph) scanQueue() {
+	// The resolver is for one goroutine, so the graph does without it meanwhile.
+	wave, s := g.queue, g.scanner()
+	g.queue, g.resolver = nil, nil
+	g.steps.run(g.library.readsAhead, wave, s.appendSteps, func(nodes []*node, steps []step) {
+		for _, n := range nodes {
+			if o := (origin{g, outset{from: n}, cheapGraph}); n.isMethod() {
+				steps = o.take(steps)
+			} else {
+				o.lead()
+			}
+		}
+	})
+	g.resolver = s.resolver
 }

@@ -3,8 +3,6 @@ package reach
 import (
 	"sync"
 
-	"github.com/sourcegraph/conc"
-
 	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/flow"
 	"github.com/cldoctor/cldoctor/internal/link"
@@ -57,36 +55,6 @@ func (l *library) details(class *link.Class) *flow.Class {
 
 func (l *library) body(m link.Member) *flow.Method {
 	return l.details(m.Owner()).Method(int(m.At()))
-}
-
-// eachBody visits methods in order, while another goroutine reads the next ones.
-func (l *library) eachBody(methods []link.Member, visit func(int, *flow.Method)) {
-	const fewest, farthest = 8, 256
-	if !l.readsAhead || len(methods) < fewest {
-		for i, m := range methods {
-			visit(i, l.body(m))
-		}
-		return
-	}
-	bodies := make(chan *flow.Method, farthest)
-	var reading conc.WaitGroup
-	defer reading.Wait()
-	reading.Go(func() {
-		defer close(bodies)
-		for _, m := range methods {
-			bodies <- l.body(m)
-		}
-	})
-	// The reader must come to its end even if a visit panics.
-	defer func() {
-		for range bodies { //nolint:revive // it drains
-		}
-	}()
-	i := 0
-	for body := range bodies {
-		visit(i, body)
-		i++
-	}
 }
 
 func remember[T any](m *sync.Map, key any, compute func() T) T {

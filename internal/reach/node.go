@@ -42,11 +42,9 @@ func (n *node) isMethod() bool       { return n.class != nil && n.at >= 0 }
 func (n *node) method() model.Member { return n.class.Methods[n.at] }
 func (n *node) member() link.Member  { return n.class.MemberAt(int(n.at)) }
 
-// lead gives the edges that are known without an evaluation.
+// lead gives the edges of a node that is no method.
 func (o origin) lead() {
 	switch n := o.from; {
-	case n.isMethod():
-		o.scanMethod(o)
 	case n.class != nil:
 		o.leaveStage(n.class, stage(-1-n.at))
 	case n.leads != nil:

@@ -40,7 +40,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g := &Graph{
 		ctx: ctx, survey: survey, resolver: survey.Resolver(), model: m, release: release, library: library,
 		phase: conditional, managed: !m.RootsComplete, tracksLoads: survey.DependsOnLoads(),
-		classes: classes{namesakes: map[*link.Class]*class{}}, virtualCalls: map[callKey]*call{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
+		classes: classes{namesakes: map[*link.Class]*class{}}, inheritedCalls: map[inherited]*call{}, failures: map[link.Identity]*node{}, outcomes: map[link.Identity]Outcome{},
 		searched: map[*model.Source]*node{}, serialised: map[model.Name]*node{}, platformServices: map[model.Name]*node{},
 		handoffs: map[link.Member][]handoff{}, closures: map[place]*closure{}, arrays: map[place]value{},
 		evaluations: evaluations{known: map[string]**evaluation{}},

@@ -67,7 +67,7 @@ func (g *Graph) open(n *node) {
 		o.lead()
 	case e == nil:
 		// Running out of budget keeps what the summary says.
-		g.scanMethod(o.atMost(g.choice()))
+		o.atMost(g.choice()).take(g.scanner().appendSteps(nil, n))
 	default:
 		for i := range e {
 			g.install(&e[i])

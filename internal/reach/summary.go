@@ -6,43 +6,91 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// scanMethod gives the edges that a method's flat summary allows.
-func (g *Graph) scanMethod(o origin) {
-	n := o.from
-	c, scope, reflects := n.class, g.resolver.Scope(n.class.Class), false
-	o.toAll(c.failures[n.at])
+// step is a use in a method's flat summary that may lead somewhere. One without a class ends the method.
+type step struct {
+	named  *link.Class
+	member link.Member
+	// name is the method that a lambda implements.
+	name model.Name
+	op   code.Op
+	// reflects, at the end, says that the method may use reflection.
+	reflects bool
+}
+
+// scanner resolves summaries, for which it needs nothing of the graph.
+type scanner struct {
+	survey      *link.Survey
+	resolver    *link.Resolver
+	tracksLoads bool
+}
+
+func (g *Graph) scanner() scanner { return scanner{g.survey, g.resolver, g.tracksLoads} }
+
+// appendSteps adds those of a node, if it is a method.
+func (s scanner) appendSteps(steps []step, n *node) []step {
+	if !n.isMethod() {
+		return steps
+	}
+	c, reflects := n.class.Class, false
+	scope := s.resolver.Scope(c)
 	for _, use := range c.Code.UsesOf(int(n.at)) {
-		ref := c.Code.Pool.Refs[use.Ref]
 		switch use.Op {
 		case code.Assign, code.Receive, code.Catch:
 			continue
 		case code.Name:
-			reflects = reflects || g.survey.ByName(c.Class, ref.Class).Exists()
+			reflects = reflects || s.survey.ByName(c, c.Code.Pool.Refs[use.Ref].Class).Exists()
 			continue
 		}
+		ref := c.Code.Pool.Refs[use.Ref]
 		named, m := scope.Resolve(use.Ref)
 		if named.OnPlatform() && named.Loads() {
-			reflects = reflects || isReflective(ref) || use.Op == code.Mention && g.survey.HasProviders(ref.Class)
+			reflects = reflects || isReflective(ref) || use.Op == code.Mention && s.survey.HasProviders(ref.Class)
 		} else {
 			// A class names itself for its logger.
-			reflects = reflects || use.Mode&code.Literal != 0 && (named != c.Class || g.survey.HasProviders(ref.Class) || n.method().Name != initialiser)
+			reflects = reflects || use.Mode&code.Literal != 0 && (named != c || s.survey.HasProviders(ref.Class) || n.method().Name != initialiser)
 		}
-		switch target := g.class(named); {
+		if s.tracksLoads || !named.Loads() || leadsOn(use.Op, ref, named) {
+			steps = append(steps, step{named: named, member: m, name: ref.Name, op: use.Op})
+		}
+	}
+	return append(steps, step{reflects: reflects})
+}
+
+// leadsOn reports whether a use does more than load the class that it names.
+func leadsOn(op code.Op, ref code.Ref, named *link.Class) bool {
+	switch op {
+	case code.GetField, code.Cast, code.InstanceOf, code.Mention:
+		return false
+	case code.PutField:
+		return isReference(ref.Desc)
+	case code.New:
+		return !named.OnPlatform()
+	}
+	return true
+}
+
+// take gives the edges that the steps of one method allow, and returns the steps behind those.
+func (o origin) take(steps []step) []step {
+	n := o.from
+	o.toAll(n.class.failures[n.at])
+	for ; steps[0].named != nil; steps = steps[1:] {
+		switch s, target := &steps[0], o.class(steps[0].named); {
 		case !o.load(target):
-		case use.Op == code.New:
+		case s.op == code.New:
 			if o.initialise(target) && target.IsConcrete() && !target.OnPlatform() {
-				o.to(g.stage(target, instantiated))
+				o.to(o.stage(target, instantiated))
 			}
-		case use.Op == code.Lambda:
-			g.register(instance{class: target, made: n, lambda: ref.Name})
-		case m.Owner() != nil:
-			g.noteWriter(use.Op, m, n)
-			o.useMember(c, use.Op, target, m)
+		case s.op == code.Lambda:
+			o.register(instance{class: target, made: n, lambda: s.name})
+		case s.member.Owner() != nil:
+			o.noteWriter(s.op, s.member, n)
+			o.useMember(n.class, s.op, target, s.member)
 		}
 	}
-	if reflects {
-		g.reflective = append(g.reflective, n.member())
+	if steps[0].reflects {
+		o.reflective = append(o.reflective, n)
 	}
+	return steps[1:]
 }
 
 func (g *Graph) noteWriter(op code.Op, field link.Member, n *node) {
@@ -60,7 +108,10 @@ func isReference(desc model.Name) bool { return desc != 0 && desc.String()[0] ==
 
 // useMember gives the edges of a call or an access, whatever its operands.
 func (o origin) useMember(from *class, op code.Op, through *class, m link.Member) {
-	owner := o.class(m.Owner())
+	owner := through
+	if m.Owner() != through.Class {
+		owner = o.class(m.Owner())
+	}
 	switch {
 	case op == code.GetStatic || op == code.PutStatic:
 		o.initialise(owner)

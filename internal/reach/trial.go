@@ -232,7 +232,7 @@ func (x *explorer) failsAnew(m link.Member) bool {
 func (x *explorer) hasUsed(through *link.Class, m link.Member) bool {
 	c := x.known(through)
 	_, isUsed := x.handoffs[m]
-	return isUsed && (len(c.instances) == 0 || x.virtualCalls[x.callKey(c, m)] != nil)
+	return isUsed && (len(c.instances) == 0 || x.knownCall(c, m) != nil)
 }
 
 // follow takes up what a new use leads to, and reports whether it could.
