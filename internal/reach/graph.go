@@ -122,8 +122,7 @@ func (g *Graph) grow() {
 		}
 		pending := g.reflective
 		g.reflective = nil
-		read := func(bodies []*flow.Method, n *node) []*flow.Method { return append(bodies, g.library.body(n.member())) }
-		g.bodies.run(g.library.readsAhead, pending, read, func(methods []*node, bodies []*flow.Method) {
+		g.bodies.run(g.library.readsAhead, pending, g.library.appendBodies, func(methods []*node, bodies []*flow.Method) {
 			for i, n := range methods {
 				g.connectReflection(n, bodies[i])
 			}
@@ -137,6 +136,7 @@ func (g *Graph) scanQueue() {
 	wave, s := g.queue, g.scanner()
 	g.queue, g.resolver = nil, nil
 	g.steps.run(g.library.readsAhead, wave, s.appendSteps, func(nodes []*node, steps []step) {
+		g.aim(steps)
 		for _, n := range nodes {
 			if o := (origin{g, outset{from: n}, cheapGraph}); n.isMethod() {
 				steps = o.take(steps)

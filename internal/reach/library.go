@@ -57,6 +57,13 @@ func (l *library) body(m link.Member) *flow.Method {
 	return l.details(m.Owner()).Method(int(m.At()))
 }
 
+func (l *library) appendBodies(bodies []*flow.Method, methods []*node) []*flow.Method {
+	for _, n := range methods {
+		bodies = append(bodies, l.body(n.member()))
+	}
+	return bodies
+}
+
 func remember[T any](m *sync.Map, key any, compute func() T) T {
 	known, ok := m.Load(key)
 	if !ok {

@@ -16,13 +16,10 @@ type pipeline[T any] struct {
 }
 
 // run calls prepare, which appends to a buffer, and then visit for each chunk of the nodes.
-func (p *pipeline[T]) run(concurrently bool, nodes []*node, prepare func([]T, *node) []T, visit func([]*node, []T)) {
+func (p *pipeline[T]) run(concurrently bool, nodes []*node, prepare func([]T, []*node) []T, visit func([]*node, []T)) {
 	fill := func(at int, chunk []*node) []T {
 		buffer := &p.buffers[at%len(p.buffers)]
-		*buffer = (*buffer)[:0]
-		for _, n := range chunk {
-			*buffer = prepare(*buffer, n)
-		}
+		*buffer = prepare((*buffer)[:0], chunk)
 		return *buffer
 	}
 	if !concurrently || len(nodes) <= pipelineChunk {

@@ -67,7 +67,9 @@ func (g *Graph) open(n *node) {
 		o.lead()
 	case e == nil:
 		// Running out of budget keeps what the summary says.
-		o.atMost(g.choice()).take(g.scanner().appendSteps(nil, n))
+		steps := g.scanner().appendSteps(nil, []*node{n})
+		g.aim(steps)
+		o.atMost(g.choice()).take(steps)
 	default:
 		for i := range e {
 			g.install(&e[i])

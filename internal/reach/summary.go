@@ -10,6 +10,8 @@ import (
 type step struct {
 	named  *link.Class
 	member link.Member
+	// target is what the graph knows of named.
+	target *class
 	// name is the method that a lambda implements.
 	name model.Name
 	op   code.Op
@@ -26,14 +28,27 @@ type scanner struct {
 
 func (g *Graph) scanner() scanner { return scanner{g.survey, g.resolver, g.tracksLoads} }
 
-// appendSteps adds those of a node, if it is a method.
-func (s scanner) appendSteps(steps []step, n *node) []step {
-	if !n.isMethod() {
-		return steps
+// appendSteps adds those of the methods among at most a chunk of nodes.
+func (s scanner) appendSteps(steps []step, nodes []*node) []step {
+	// In a loop of its own, the processor waits for the memory of many methods at once.
+	var uses [pipelineChunk][]code.Use
+	for i, n := range nodes {
+		if n.isMethod() {
+			uses[i] = n.class.Code.UsesOf(int(n.at))
+		}
 	}
+	for i, n := range nodes {
+		if n.isMethod() {
+			steps = s.appendUses(steps, n, uses[i])
+		}
+	}
+	return steps
+}
+
+func (s scanner) appendUses(steps []step, n *node, uses []code.Use) []step {
 	c, reflects := n.class.Class, false
 	scope := s.resolver.Scope(c)
-	for _, use := range c.Code.UsesOf(int(n.at)) {
+	for _, use := range uses {
 		switch use.Op {
 		case code.Assign, code.Receive, code.Catch:
 			continue
@@ -69,12 +84,21 @@ func leadsOn(op code.Op, ref code.Ref, named *link.Class) bool {
 	return true
 }
 
+// aim sets the targets, in a loop of its own for the same reason.
+func (g *Graph) aim(steps []step) {
+	for i := range steps {
+		if s := &steps[i]; s.named != nil {
+			s.target = g.class(s.named)
+		}
+	}
+}
+
 // take gives the edges that the steps of one method allow, and returns the steps behind those.
 func (o origin) take(steps []step) []step {
 	n := o.from
 	o.toAll(n.class.failures[n.at])
 	for ; steps[0].named != nil; steps = steps[1:] {
-		switch s, target := &steps[0], o.class(steps[0].named); {
+		switch s, target := &steps[0], steps[0].target; {
 		case !o.load(target):
 		case s.op == code.New:
 			if o.initialise(target) && target.IsConcrete() && !target.OnPlatform() {
