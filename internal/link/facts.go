@@ -26,6 +26,7 @@ type facts struct {
 	ownNames  func() *symbol.Set
 	services  func() map[model.Name][]serviceFile
 	listed    func() map[*model.Source][]model.Name
+	interest  func() *interest
 	protected func() []sharedPackage
 
 	callers, calledThrough sync.Map
@@ -48,6 +49,7 @@ func newFacts(k *Linker) *facts {
 	f.ownNames = sync.OnceValue(k.indexOwnNames)
 	f.services = sync.OnceValue(k.indexServices)
 	f.listed = sync.OnceValue(f.indexListed)
+	f.interest = sync.OnceValue(f.indexInterest)
 	f.protected = sync.OnceValue(k.protectedPackages)
 	return f
 }
@@ -60,7 +62,7 @@ func (k *Linker) findTwins() (twins symbol.Set) {
 			break
 		}
 		for name := range s.loader.Classes() {
-			if !seen.Add(name) || !asksFirst && k.graph.Platform.Locate(name) != model.NoTier {
+			if !seen.Add(name) || !asksFirst && k.graph.Platform.Locate(name) != model.NoTier && k.graph.Lookup(s.loader, name).Tier == model.NoTier {
 				twins.Add(name)
 			}
 		}

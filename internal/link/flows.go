@@ -73,8 +73,9 @@ func (j *junction) typed(twin model.Name) traffic {
 
 // flowGraph is how objects whose static type is hidden move, and the casts that they meet.
 type flowGraph struct {
-	linker    *Linker
-	facts     *facts
+	linker *Linker
+	facts  *facts
+	*interest
 	junctions map[slot]*junction
 	failing   map[cast]*Fault
 	// reflective has the casts of what reflection makes.
@@ -98,12 +99,12 @@ type flows struct {
 }
 
 func (f *facts) newFlows(k *Linker) *flows {
-	return &flows{resolver: k.resolver(), flowGraph: &flowGraph{linker: k, facts: f, junctions: map[slot]*junction{}}, implementations: map[classKey][]*class{}}
+	return &flows{resolver: k.resolver(), flowGraph: &flowGraph{linker: k, facts: f, interest: f.interest(), junctions: map[slot]*junction{}}, implementations: map[classKey][]*class{}}
 }
 
-// followFlows predicts "X cannot be cast to X". It returns nil if there are no twins.
+// followFlows predicts "X cannot be cast to X". It returns nil if nothing is cast to a twin.
 func (s *Survey) followFlows() *flowGraph {
-	if s.facts.twins.Empty() {
+	if s.facts.interest().targets.Empty() {
 		return nil
 	}
 	w := s.facts.newFlows(s.linker)
@@ -173,23 +174,11 @@ func (g *flowGraph) sortBusyJunctions() {
 		if j.byTwin == nil {
 			j.byTwin = map[model.Name]traffic{}
 			for _, o := range j.objects {
-				g.facts.eachTwin(o.class, func(name model.Name) { j.byTwin[name] = traffic{objects: append(j.byTwin[name].objects, o)} })
+				g.eachTarget(o.class, func(name model.Name) { j.byTwin[name] = traffic{objects: append(j.byTwin[name].objects, o)} })
 			}
 		}
 		for _, c := range j.readers {
 			j.byTwin[c.to] = traffic{j.byTwin[c.to].objects, append(j.byTwin[c.to].readers, c)}
-		}
-	}
-}
-
-// eachTwin visits those among a class and its supertypes.
-func (f *facts) eachTwin(c *class, visit func(model.Name)) {
-	if f.twins.Has(c.name) {
-		visit(c.name)
-	}
-	for _, s := range c.Supertypes() {
-		if f.twins.Has(s.name) {
-			visit(s.name)
 		}
 	}
 }
@@ -261,17 +250,16 @@ func (w *flows) scan(c *class, casts []cast, visit func(move)) []cast {
 				casts = append(casts, found)
 			}
 		case code.ReturnResult:
+			if !w.members.Has(method.method().Name) {
+				continue
+			}
 			if via, ok := s.slotOf(flow.Via); ok {
 				for _, into := range withOverridden(method, methodResult) {
 					visit(move{object{from: c}, into, via})
 				}
 			}
 		case code.ReturnValue, code.PassValue, code.StoreValue:
-			if o := (object{w.class(c.space, flow.Type), c, method.at}); w.hasTwin(o.class) {
-				for _, into := range s.destinations(flow, method) {
-					visit(move{object: o, into: into})
-				}
-			}
+			w.handOn(&s, flow, visit)
 		}
 	}
 	return casts
@@ -281,18 +269,35 @@ func (w *flows) hasTwin(c *class) bool {
 	return c.err == nil && (w.facts.twins.Has(c.name) || slices.ContainsFunc(c.Supertypes(), func(s *class) bool { return w.facts.twins.Has(s.name) }))
 }
 
-func (s *scope) destinations(flow code.Flow, method member) []slot {
+// handOn visits the moves of the object that a flow hands on.
+func (w *flows) handOn(s *scope, flow code.Flow, visit func(move)) {
+	method := member{s.from, int32(flow.Method)}
+	if flow.Kind == code.ReturnValue && !w.members.Has(method.method().Name) || flow.Kind == code.StoreValue && !w.members.Has(s.refs[flow.Via].Name) {
+		return
+	}
+	o := object{w.class(s.from.space, flow.Type), s.from, method.at}
+	if !w.hasTwin(o.class) {
+		return
+	}
 	if flow.Kind == code.ReturnValue {
-		return withOverridden(method, methodResult)
+		for _, into := range withOverridden(method, methodResult) {
+			visit(move{object: o, into: into})
+		}
+		return
 	}
-	via, ok := s.slotOf(flow.Via)
-	switch {
+	switch via, ok := s.slotOf(flow.Via); {
 	case !ok:
-		return nil
 	case flow.Kind == code.StoreValue:
-		return []slot{via}
+		visit(move{object: o, into: via})
+	default:
+		asParameter, asContent := w.wantsArgument(o.class, via.owner, s.refs[flow.Via].Name)
+		if asParameter {
+			visit(move{object: o, into: slot{via.owner, via.at, int32(flow.Param)}})
+		}
+		if asContent {
+			visit(move{object: o, into: slot{via.owner, 0, anyMember}})
+		}
 	}
-	return []slot{{via.owner, via.at, int32(flow.Param)}, {via.owner, 0, anyMember}}
 }
 
 // slotOf returns the field or the result that a reference names.

@@ -14,10 +14,11 @@ func (g *flowGraph) try(k *Linker) (before, after []*Fault) {
 	w := g.facts.newFlows(k)
 	defer w.forget()
 	w.earlier, w.redone = g, g.touched(k)
-	old := flows{resolver: g.linker.resolver(), flowGraph: &flowGraph{facts: g.facts}}
+	old := flows{resolver: g.linker.resolver(), flowGraph: &flowGraph{facts: g.facts, interest: g.interest}}
 	defer old.forget()
 
 	// A move that both graphs have cancels out.
+	const gone, come = 1, 2
 	balance := map[move]int8{}
 	var oldCasts, casts []cast
 	for key := range w.redone {
@@ -25,38 +26,48 @@ func (g *flowGraph) try(k *Linker) (before, after []*Fault) {
 			oldCasts = old.scan(c, oldCasts, func(m move) {
 				// The readers of a replaced class's slot are replaced too, or fed anew.
 				if !k.isStale(m.into.owner.classKey) {
-					balance[m.anonymous()] |= 1
+					balance[m.anonymous()] |= gone
 				}
 			})
 		}
 		if c := k.carrier(key.space, key.name); c != nil {
 			casts = w.scan(c, casts, func(m move) {
 				if w.add(m); g.junctions[m.into] != nil {
-					balance[m.anonymous()] |= 2
+					balance[m.anonymous()] |= come
 				}
 			})
 		}
 	}
 	reached := map[cast]bool{}
-	reach := func(readers []cast) {
+	reach := func(readers ...cast) {
 		for _, c := range readers {
 			if !reached[c] && !w.redone[c.from.classKey] {
 				reached[c], oldCasts, casts = true, append(oldCasts, c), append(casts, c)
 			}
 		}
 	}
+	stays := func(need point) bool { return !w.redone[need.classKey] }
 	for m, sides := range balance {
-		switch j := g.junctions[m.into]; {
-		case sides == 1|2 || j == nil || len(j.readers) == 0:
-		case m.class == nil || len(j.objects) == 0 || w.first(m.into) == nil:
-			reach(j.readers)
-		default:
-			g.facts.eachTwin(m.class, func(name model.Name) { reach(j.typed(name).readers) })
+		j := g.junctions[m.into]
+		if sides == gone|come || j == nil || len(j.readers) == 0 {
+			continue
 		}
+		if m.class == nil || len(j.objects) == 0 || w.first(m.into) == nil {
+			reach(j.readers...)
+			continue
+		}
+		// One object more or less does not change which slots a cast reads.
+		g.eachTarget(m.class, func(name model.Name) {
+			for _, c := range j.typed(name).readers {
+				if f := g.failing[c]; c.to == name && (f == nil && sides == come || f != nil && !slices.ContainsFunc(f.needs, stays)) {
+					reach(c)
+				}
+			}
+		})
 	}
 	for name, readers := range g.reflective {
 		if k.dirty.Has(name.class) || name.class == 0 && slices.ContainsFunc(g.facts.ownSubtypes(name.cast), k.dirty.Has) {
-			reach(readers)
+			reach(readers...)
 		}
 	}
 	for _, c := range oldCasts {
