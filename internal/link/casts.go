@@ -19,15 +19,20 @@ func (w *flows) arriving(c cast, flow code.Flow, s *scope) (slots []slot, certai
 	if !ok || via.owner.name == enumClass {
 		return nil, false
 	}
-	slots = w.read(c, w.feeding(via)...)
-	for _, from := range slots {
-		if first := w.first(from); first != nil {
-			// Otherwise the member yields a container, which may hold other things too.
-			declared := code.ParseDescriptor(s.refs[flow.Via].Desc.String()).Result.Type
-			return slots, first.SupertypeNamed(declared) != nil
+	found, known := w.sources[via]
+	if !known {
+		found.slots = w.feeding(via)
+		for i := 0; i < len(found.slots) && found.first == nil; i++ {
+			found.first = w.first(found.slots[i])
 		}
+		w.sources[via] = found
 	}
-	return w.read(c, slot{via.owner, 0, anyMember}), false
+	if w.read(c, found.slots...); found.first == nil {
+		return w.read(c, slot{via.owner, 0, anyMember}), false
+	}
+	// Otherwise the member yields a container, which may hold other things too.
+	declared := code.ParseDescriptor(s.refs[flow.Via].Desc.String()).Result.Type
+	return found.slots, found.first.SupertypeNamed(declared) != nil
 }
 
 // read notes, for trials, that a cast depends on some slots.

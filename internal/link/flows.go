@@ -96,10 +96,18 @@ type flows struct {
 	redone  map[classKey]bool
 	// implementations are what reflection may make of a type, as a loader sees it.
 	implementations map[classKey][]*class
+	sources         map[slot]sources
+}
+
+// sources are the slots whose objects get into one, and the first of those objects.
+type sources struct {
+	slots []slot
+	first *class
 }
 
 func (f *facts) newFlows(k *Linker) *flows {
-	return &flows{resolver: k.resolver(), flowGraph: &flowGraph{linker: k, facts: f, interest: f.interest(), junctions: map[slot]*junction{}}, implementations: map[classKey][]*class{}}
+	g := &flowGraph{linker: k, facts: f, interest: f.interest(), junctions: map[slot]*junction{}}
+	return &flows{resolver: k.resolver(), flowGraph: g, implementations: map[classKey][]*class{}, sources: map[slot]sources{}}
 }
 
 // followFlows predicts "X cannot be cast to X". It returns nil if nothing is cast to a twin.
@@ -127,6 +135,7 @@ func (s *Survey) followFlows() *flowGraph {
 		}
 		if i+1 == len(casts) || casts[i+1].from.space != c.from.space {
 			w.forget()
+			clear(w.sources)
 		}
 	}
 	w.sortBusyJunctions()

@@ -56,6 +56,7 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g.complete, g.size = true, int(g.nodes.count)
 	clear(g.evaluations.known)
 	g.settleFaults()
+	g.resolver = survey.Resolver() // later questions need little of what it holds
 	return g
 }
 

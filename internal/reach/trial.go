@@ -65,7 +65,7 @@ func (t *Trials) Spares(changed *link.Trial) bool {
 		return false
 	}
 	for before, after := range changed.Replaced() {
-		if !x.replace(t.class(before), after) {
+		if !x.replace(t.met(before), after) {
 			return false
 		}
 	}
@@ -141,7 +141,7 @@ func isMoved(before *class, after *link.Class) bool {
 
 // wakes reports whether a method or a stage of a class that has taken over has a fault which is not thrown so far.
 func (x *explorer) wakes(c *link.Class, at int32, isCertain bool) bool {
-	return slices.ContainsFunc(x.class(c).failures[at], func(n *node) bool {
+	return slices.ContainsFunc(x.met(c).failures[at], func(n *node) bool {
 		return !x.outcomes[n.failure.Identity].IsThrown() && (isCertain || x.matters(n.failure))
 	})
 }
@@ -162,7 +162,18 @@ func (x *explorer) known(c *link.Class) *class {
 	if before := x.former[c]; before != nil {
 		return before
 	}
-	return x.class(c)
+	return x.met(c)
+}
+
+// met returns what the graph knows of a class, and adds nothing to it.
+func (g *Graph) met(c *link.Class) *class {
+	if first := g.classes.at(int32(g.classes.first.Get(c.Named()))); first != nil && first.Class == c {
+		return first
+	}
+	if known := g.classes.namesakes[c]; known != nil {
+		return known
+	}
+	return &class{Class: c}
 }
 
 // nodeOf returns that of the method, or of its namesake in the class that was replaced; nil if there is none.
