@@ -42,6 +42,11 @@ func (g *Graph) Changed(kind ChangeKind, l *Loader, source *Source) bool {
 	return slices.ContainsFunc(g.changes, func(c Change) bool { return c.Kind == kind && c.Loader == l && c.Source == source })
 }
 
+// reorders reports whether a change takes a source off the loader's path, or moves it.
+func (g *Graph) reorders(l *Loader) bool {
+	return slices.ContainsFunc(g.changes, func(c Change) bool { return c.Loader == l && (c.Kind == Removing || c.Kind == MovingFirst) })
+}
+
 // overrule applies the suppositions to what a loader has found.
 func (g *Graph) overrule(l *Loader, class Name, r Resolution) Resolution {
 	for _, change := range g.changes {

@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/symbol"
 )
@@ -17,6 +18,8 @@ type loaderIndex struct {
 	later   map[Name][]place
 	modules map[Name]int32 // package to the module-path element that owns it
 	assumed []int32
+	// contested has the Resolution of a class with many copies, on the path as it is.
+	contested sync.Map
 }
 
 type firstPlace struct {
@@ -105,6 +108,9 @@ func (g *Graph) Copies(l *Loader, class Name) []Copy {
 
 // HasCopy reports whether Copies would return any.
 func (g *Graph) HasCopy(l *Loader, class Name) bool {
+	if l.indexed().find(class) != nil && !g.reorders(l) {
+		return true
+	}
 	var buffer [4]place
 	return len(g.places(buffer[:0], l, class)) > 0
 }

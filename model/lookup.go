@@ -218,8 +218,23 @@ func (s *search) module(l *Loader) (Resolution, string) {
 	return Resolution{}, ""
 }
 
+const manyCopies = 4
+
 // own searches the loader's path or, if only is not negative, that one element.
 func (s *search) own(l *Loader, only int32) Resolution {
+	x := l.indexed()
+	if first := x.find(s.class); first == nil || !first.repeated || len(x.later[s.class]) < manyCopies || only >= 0 || s.g.reorders(l) {
+		return s.choose(l, only)
+	}
+	// Each of very many copies may be supposed to come first.
+	known, ok := x.contested.Load(s.class)
+	if !ok {
+		known, _ = x.contested.LoadOrStore(s.class, s.choose(l, only))
+	}
+	return known.(Resolution)
+}
+
+func (s *search) choose(l *Loader, only int32) Resolution {
 	var buffer [4]place
 	var result Resolution
 	anyBrought := false

@@ -80,46 +80,27 @@ func (d *diagnosis) isRequired(c *Conflict, p Party) bool {
 	if wanted.Artifact == "" {
 		return false
 	}
-	for _, pom := range d.poms.of(d.graph) {
-		if !bytes.Contains(pom.text, []byte(wanted.Artifact)) || slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source == pom.source }) {
-			continue
-		}
-		var project struct {
-			Dependencies []struct {
-				Group    string `xml:"groupId"`
-				Artifact string `xml:"artifactId"`
-				Scope    string `xml:"scope"`
-				Optional string `xml:"optional"`
-			} `xml:"dependencies>dependency"`
-		}
-		decoder := xml.NewDecoder(bytes.NewReader(pom.text))
-		// Coordinates are ASCII in any charset, and a damaged POM only loses its say.
-		decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-		_ = decoder.Decode(&project)
-		for _, dep := range project.Dependencies {
-			if dep.Artifact == wanted.Artifact && (wanted.Group == "" || dep.Group == wanted.Group) &&
-				dep.Optional != "true" && slices.Contains([]string{"", "compile", "runtime"}, dep.Scope) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.poms(), func(pom embeddedPOM) bool {
+		return bytes.Contains(pom.text, []byte(">"+wanted.Artifact+"<")) && !slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source == pom.source }) &&
+			slices.ContainsFunc(pom.dependencies(), func(dep dependency) bool {
+				return dep.Artifact == wanted.Artifact && (wanted.Group == "" || dep.Group == wanted.Group) &&
+					dep.Optional != "true" && slices.Contains([]string{"", "compile", "runtime"}, dep.Scope)
+			})
+	})
 }
 
+// embeddedPOM is the one that a jar has of itself.
 type embeddedPOM struct {
-	source *model.Source
-	text   []byte
+	source       *model.Source
+	text         []byte
+	dependencies func() []dependency
 }
 
-// pomIndex holds the POM that each jar has of itself.
-type pomIndex struct {
-	once sync.Once
-	poms []embeddedPOM
-}
-
-func (x *pomIndex) of(g *model.Graph) []embeddedPOM {
-	x.once.Do(func() { x.poms = embeddedPOMs(g) })
-	return x.poms
+type dependency struct {
+	Group    string `xml:"groupId"`
+	Artifact string `xml:"artifactId"`
+	Scope    string `xml:"scope"`
+	Optional string `xml:"optional"`
 }
 
 func embeddedPOMs(g *model.Graph) (poms []embeddedPOM) {
@@ -127,10 +108,21 @@ func embeddedPOMs(g *model.Graph) (poms []embeddedPOM) {
 		for _, e := range l.Path {
 			if own := e.Source.Coordinates; own.Group != "" && e.Source.Content != nil {
 				if text, err := e.Source.Content.ReadResource(path.Join("META-INF/maven", own.Group, own.Artifact, "pom.xml")); err == nil {
-					poms = append(poms, embeddedPOM{e.Source, bytes.ToValidUTF8(text, nil)})
+					poms = append(poms, embeddedPOM{e.Source, text, sync.OnceValue(func() []dependency { return dependenciesIn(text) })})
 				}
 			}
 		}
 	}
 	return poms
+}
+
+func dependenciesIn(text []byte) []dependency {
+	var project struct {
+		Dependencies []dependency `xml:"dependencies>dependency"`
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(text, nil)))
+	// Coordinates are ASCII in any charset, and a damaged POM only loses its say.
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+	_ = decoder.Decode(&project)
+	return project.Dependencies
 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/cldoctor/cldoctor/internal/evidence"
 	"github.com/cldoctor/cldoctor/internal/link"
@@ -51,8 +54,7 @@ type diagnosis struct {
 	trials       func() *reach.Trials
 	keptTrials   sync.Map
 
-	// poms is filled when first needed.
-	poms pomIndex
+	poms func() []embeddedPOM
 }
 
 func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, settings Settings) *diagnosis {
@@ -60,6 +62,7 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		Contests: cs, Settings: settings, ctx: ctx, reach: reached, evidence: settings.Evidence(cs.graph),
 		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{}, involvements: map[Party]int{},
 	}
+	d.poms = sync.OnceValue(func() []embeddedPOM { return embeddedPOMs(cs.graph) })
 	d.trials = sync.OnceValue(func() *reach.Trials { return reached.Trials(d.matters) })
 	d.defects = slices.Concat(cs.defects, unmetNeeds(cs.graph, reached))
 	for _, found := range d.defects {
@@ -69,7 +72,19 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 			}
 		}
 	}
+	// Evidence remembers its answers, so another goroutine works towards this one from the end.
+	var ahead conc.WaitGroup
+	var caughtUp atomic.Bool
+	if d.Jobs > 1 {
+		ahead.Go(func() {
+			for i := len(reached.Faults) - 1; i >= 0 && !caughtUp.Load(); i-- {
+				d.weigh(reached.Faults[i])
+			}
+		})
+	}
 	d.attribute(d.reach, nil)
+	caughtUp.Store(true)
+	ahead.Wait()
 	for _, source := range d.otherOrders() {
 		if ctx.Err() != nil {
 			break

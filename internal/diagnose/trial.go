@@ -6,7 +6,6 @@ import (
 
 	"github.com/cldoctor/cldoctor/internal/format/r8map"
 	"github.com/cldoctor/cldoctor/internal/link"
-	"github.com/cldoctor/cldoctor/internal/reach"
 	"github.com/cldoctor/cldoctor/internal/text/prose"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -66,7 +65,7 @@ func (d *diagnosis) retrace(t *link.Trial) retracing {
 			continue
 		case outcome.IsThrown():
 			r.added = append(r.added, fault)
-		case !d.comesWithCopy(t, fault, changed.Outcome(fault)):
+		case !d.comesWithCopy(t, fault, func() bool { return changed.Outcome(fault).Certainty == model.Guarded }):
 			others = append(others, fault)
 		}
 		r.reachable[fault] = outcome.Reachable
@@ -101,18 +100,19 @@ func (d *diagnosis) object(c *Conflict, t *trial) (o objection, isUntried bool) 
 		}
 	}
 	left = link.Sorted(left)
-	harmful := func(outcome reach.Outcome) func(*link.Fault) bool {
-		return func(f *link.Fault) bool { return !d.isKnown(f) && !d.comesWithCopy(t.Trial, f, outcome) }
+	harmful := func(isGuarded bool) func(*link.Fault) bool {
+		return func(f *link.Fault) bool {
+			return !d.isKnown(f) && !d.comesWithCopy(t.Trial, f, func() bool { return isGuarded })
+		}
 	}
-	isHarmfulIfGuarded := harmful(reach.Outcome{Certainty: model.Guarded})
-	isRefuted := len(left) > 0 || slices.ContainsFunc(t.Added, func(f *link.Fault) bool { return f.Gap == link.NoGap && isHarmfulIfGuarded(f) })
+	isRefuted := len(left) > 0 || slices.ContainsFunc(t.Added, func(f *link.Fault) bool { return f.Gap == link.NoGap && harmful(true)(f) })
 	isTooLarge := d.reach.Size()*len(d.Conflicts) > mostRetraced && !hasError(d.ofConflict[c]) ||
 		isRefuted && d.errors > fewErrors && d.reach.Size()*d.errors > mostRetraced
 	switch {
 	case !isRefuted && linksTell && t.isCalm():
 		return nil, false
 	case isTooLarge:
-		switch at := slices.IndexFunc(t.Added, harmful(reach.Outcome{})); {
+		switch at := slices.IndexFunc(t.Added, harmful(false)); {
 		case len(left) > 0 && (at < 0 || left[0].Compare(t.Added[at].Identity) <= 0):
 			return said("would leave " + d.summarise(left[:1])), false
 		case at >= 0:
@@ -164,14 +164,14 @@ func (d *diagnosis) matters(f *link.Fault) bool {
 	return f.Kind != link.MissingClass || d.weigh(f).Differs || len(d.byClass[f.Class]) > 0
 }
 
-// comesWithCopy reports whether a fault is a harmless one of a copy that has just
-// come to win: guarded, or a reference to a class that was missing before.
-func (d *diagnosis) comesWithCopy(changed *link.Trial, f *link.Fault, outcome reach.Outcome) bool {
-	if d.expected(&Failure{Fault: f, Outcome: outcome}) {
+// comesWithCopy reports whether a fault that is not thrown is a harmless one of a copy that has
+// just come to win: guarded, or a reference to a class that was missing before.
+func (d *diagnosis) comesWithCopy(changed *link.Trial, f *link.Fault, isGuarded func() bool) bool {
+	if d.expected(&Failure{Fault: f}) {
 		return true
 	}
 	isNewCopy := d.survey.Found(f.Loader, f.From).Source != changed.Found(f.Loader, f.From).Source
-	return isNewCopy && (outcome.Certainty == model.Guarded || f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found())
+	return isNewCopy && (f.Kind == link.MissingClass && !d.survey.Found(f.Loader, f.Class).Found() || isGuarded())
 }
 
 func (d *diagnosis) summarise(faults []*link.Fault) string {

@@ -29,7 +29,7 @@ type facts struct {
 	interest  func() *interest
 	protected func() []sharedPackage
 
-	callers, calledThrough sync.Map
+	callers, calledThrough, used sync.Map
 }
 
 func newFacts(k *Linker) *facts {

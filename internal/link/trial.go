@@ -168,9 +168,14 @@ func (s *Survey) reinspect(k *Linker, dirty []model.Name) *Trial {
 			inspect(id, name)
 		}
 	}
-	for h := range s.facts.affectedUsers(k, dirty) {
-		if name := h.classes[h.at]; !k.isStale(h.key()) {
-			inspect(h.space, name)
+	standsIn := map[classKey]bool{}
+	for used, h := range s.facts.affectedUsers(k, dirty) {
+		if _, known := standsIn[used]; !known {
+			standsIn[used] = k.standsIn(used, s.facts)
+		}
+		// A fault names the sources that it is about.
+		if _, had := s.verdicts[h.space][h.classes[h.at]]; had || !standsIn[used] {
+			inspect(h.space, h.classes[h.at])
 		}
 	}
 	return t

@@ -105,9 +105,9 @@ func (f *facts) users(class model.Name) iter.Seq[holder] {
 	}
 }
 
-// affectedUsers yields, perhaps repeatedly, the users of some classes in the loaders where those are stale.
-func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] {
-	return func(yield func(holder) bool) {
+// affectedUsers yields, perhaps repeatedly, some classes where they are stale, each with a user that is not.
+func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq2[classKey, holder] {
+	return func(yield func(classKey, holder) bool) {
 		affected := map[*batch][]*batch{}
 		for _, class := range classes {
 			for copies, position := range f.namings().of(class) {
@@ -121,7 +121,7 @@ func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq[holder] 
 						continue
 					}
 					for _, user := range b.Index().Users.At(int(position)) {
-						if !yield(holder{b, user.Position()}) {
+						if h := (holder{b, user.Position()}); !k.isStale(h.key()) && !yield(classKey{b.space, class}, h) {
 							return
 						}
 					}
