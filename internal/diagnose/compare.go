@@ -70,6 +70,20 @@ func (cs *Contests) compare(c *Conflict) {
 	}
 }
 
+// lendGrade gives a conflict of another level the grade that it has here, and reports whether it could.
+func (cs *Contests) lendGrade(c *Conflict) bool {
+	if slices.ContainsFunc(c.Parties, func(p Party) bool { return p.Source == nil }) {
+		return false // the platform's copy depends on the level
+	}
+	for _, same := range cs.byClass[c.Classes[0]] {
+		if same.Sort == c.Sort && same.Role == c.Role && same.Loader == c.Loader && slices.Equal(same.Parties, c.Parties) && slices.Equal(same.Classes, c.Classes) {
+			c.Difference, c.Changes, c.Trimmed = same.Difference, slices.Clip(same.Changes), slices.Clip(same.Trimmed)
+			return true
+		}
+	}
+	return false
+}
+
 func (cs *Contests) grade(c *Conflict, name model.Name, loaded, hidden Party) model.Difference {
 	a, b := cs.definition(loaded, name), cs.definition(hidden, name)
 	if a == nil || b == nil || a.Opaque || b.Opaque {

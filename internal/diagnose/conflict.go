@@ -121,12 +121,20 @@ func FindConflicts(graphs []*model.Graph, surveys []*link.Survey, jobs int) []*C
 	if jobs > 1 {
 		preparing.Go(surveys[len(surveys)-1].PrepareTrials)
 	}
-	iter.Iterator[*Contests]{MaxGoroutines: jobs}.ForEach(slices.Compact(slices.Clone(levels)), func(level **Contests) {
-		cs := *level
-		cs.gather()
-		cs.cast()
-		iter.Iterator[*Conflict]{MaxGoroutines: jobs}.ForEach(cs.Conflicts, func(c **Conflict) { cs.compare(*c) })
+	distinct := slices.Compact(slices.Clone(levels))
+	iter.Iterator[*Contests]{MaxGoroutines: jobs}.ForEach(distinct, func(cs **Contests) {
+		(*cs).gather()
+		(*cs).cast()
 	})
+	above := new(Contests)
+	for _, cs := range slices.Backward(distinct) {
+		iter.Iterator[*Conflict]{MaxGoroutines: jobs}.ForEach(cs.Conflicts, func(c **Conflict) {
+			if !above.lendGrade(*c) {
+				cs.compare(*c)
+			}
+		})
+		above = cs
+	}
 	return levels
 }
 

@@ -99,6 +99,19 @@ func (k *Linker) lender(name model.Name) *Linker {
 	return k.base
 }
 
+// orAbove returns the same class of the platform on the level above, if there is one, since classes that are lent refer to that.
+// Being dirty does not tell: the inputs need not name the class at all.
+func (k *Linker) orAbove(c *class) *class {
+	if k.base == nil {
+		return c
+	}
+	above := k.base.platformClass(c.name)
+	if above.Class == c.Class && above.space == c.space && above.super == c.super && slices.Equal(above.interfaces, c.interfaces) {
+		return above
+	}
+	return c
+}
+
 // platformDiff gathers the classes on which two platforms disagree.
 type platformDiff struct {
 	a, b            model.Platform

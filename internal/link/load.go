@@ -90,8 +90,8 @@ func circular(c *class) *loadError {
 }
 
 func (k *Linker) platformClass(name model.Name) *class {
-	if k.base != nil && (!k.dirty.Has(name) || k.graph.Platform == k.base.graph.Platform) {
-		return k.lender(name).platformClass(name)
+	if k.base != nil && k.highest == nil {
+		return k.base.platformClass(name)
 	}
 	if c := k.system.Get(name); c != nil {
 		return c
@@ -101,7 +101,7 @@ func (k *Linker) platformClass(name model.Name) *class {
 	c.classKey = classKey{-spaceID(max(tier, model.BootTier)), name}
 	if c.Class == nil {
 		c.err = &loadError{kind: MissingClass, throws: classNotFound, culprit: c}
-		return k.system.Put(name, c)
+		return k.system.Put(name, k.orAbove(c))
 	}
 	c.describe()
 	for _, super := range append([]model.Name{c.Super}, c.Interfaces...) {
@@ -114,7 +114,7 @@ func (k *Linker) platformClass(name model.Name) *class {
 			c.extend(s, super == c.Super)
 		}
 	}
-	return k.system.Put(name, c)
+	return k.system.Put(name, k.orAbove(c))
 }
 
 // define reads the copy that was found, and reports whether the runtime accepts it.
