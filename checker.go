@@ -55,6 +55,8 @@ type checker struct {
 	findings      []model.Finding
 	failed        []model.Problem
 	withPOM, jars []int
+	// texts has one copy of each text of the failures.
+	texts map[string]string
 }
 
 // checkEach reports on the deployables that feed gives to the checker.
@@ -65,7 +67,7 @@ func (s *Scan) checkEach(ctx context.Context, feed func(*checker) error) (*model
 	either, cancel := context.WithCancel(s.ctx)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	c := &checker{scan: s, ctx: either, candidates: s.newCandidates(either), evidence: evidence.NewRun(s.repositories, s.buildInfo)}
+	c := &checker{scan: s, texts: map[string]string{}, ctx: either, candidates: s.newCandidates(either), evidence: evidence.NewRun(s.repositories, s.buildInfo)}
 	defer c.candidates.close()
 	err := feed(c)
 	if err = cmp.Or(s.interruption(), ctx.Err(), err); err != nil {
@@ -109,8 +111,34 @@ func (c *checker) check(d *model.Deployable, position, total int) error {
 	if err != nil {
 		c.failed = append(c.failed, model.Problem{Source: d.Name, Message: err.Error()})
 	}
+	if total > 1 {
+		c.shareTexts(found)
+	}
 	withPOM, jars := declared.Counts()
 	c.findings, c.withPOM, c.jars = append(c.findings, found...), append(c.withPOM, withPOM), append(c.jars, jars)
 	c.candidates.opener.Release(nil)
 	return c.ctx.Err()
+}
+
+// shareTexts saves most of a report's memory, as deployables with the same libraries have the same thousands of failures.
+func (c *checker) shareTexts(findings []model.Finding) {
+	share := func(text *string) {
+		if known, found := c.texts[*text]; found {
+			*text = known
+		} else {
+			c.texts[*text] = *text
+		}
+	}
+	for _, finding := range findings {
+		for i := range finding.Failures {
+			f := &finding.Failures[i]
+			for _, text := range [...]*string{&f.From, &f.Method, &f.Class, &f.Member, &f.Because, &f.Evidence, &f.Reason} {
+				share(text)
+			}
+			for step := range f.Chain {
+				share(&f.Chain[step])
+			}
+		}
+		c.shareTexts(finding.Parts)
+	}
 }

@@ -35,12 +35,18 @@ func (t *tally) countClass(c *model.Class) {
 	}
 }
 
-func (t *tally) countSource(source *model.Source) {
-	for i := range source.Classes {
+// countSource looks at a library once, however many wars carry it: its copies share their list of classes.
+func (b *Planner) countSource(t *tally, source *model.Source) {
+	if len(source.Classes) == 0 {
+		return
+	}
+	own, known := b.tallies[&source.Classes[0]]
+	for i := 0; !known && i < len(source.Classes); i++ {
 		if class, err := source.Content.Class(i); err == nil {
-			t.countClass(class)
+			own.countClass(class)
 		}
 	}
+	b.tallies[&source.Classes[0]], t.javax, t.jakarta = own, t.javax+own.javax, t.jakarta+own.jakarta
 }
 
 // winner is empty for a tie.
@@ -72,7 +78,7 @@ func (b *Planner) usedNamespace(path []model.Element, d *webDescriptor) string {
 	var libraries []*model.Source
 	for _, e := range path {
 		if e.Own {
-			t.countSource(e.Source)
+			b.countSource(&t, e.Source)
 		} else {
 			libraries = append(libraries, e.Source)
 		}
@@ -92,7 +98,7 @@ func (b *Planner) usedNamespace(path []model.Element, d *webDescriptor) string {
 	}
 	if b.Opener.Parse(libraries) == nil {
 		for _, source := range libraries {
-			t.countSource(source)
+			b.countSource(&t, source)
 		}
 	}
 	if t.winner() == "" && d.XMLName.Space != "" {

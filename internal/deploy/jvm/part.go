@@ -17,13 +17,14 @@ import (
 // Planner drafts the deployables that run on a JVM.
 type Planner struct {
 	*plan.Builder
-	parts []*part
-	jdks  map[string]model.Platform
+	parts   []*part
+	jdks    map[string]model.Platform
+	tallies map[*model.Name]tally
 }
 
 // NewPlanner returns a Planner that adds its plans to the builder's.
 func NewPlanner(b *plan.Builder) *Planner {
-	return &Planner{Builder: b, jdks: map[string]model.Platform{}}
+	return &Planner{Builder: b, jdks: map[string]model.Platform{}, tallies: map[*model.Name]tally{}}
 }
 
 // part is the JVM's plan.Part. Its archives become sources once the Java release
