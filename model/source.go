@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/cldoctor/cldoctor/internal/flow"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 )
 
 // Source is one place that a loader searches: a jar, a class directory, a dex file.
@@ -42,7 +43,7 @@ type Source struct {
 	Content Content
 
 	indexOnce sync.Once
-	index     map[Name]int
+	index     map[Name]int32 // unless the Content has one for all copies of its jar
 }
 
 // Content reads a Source on demand. It is safe for concurrent use.
@@ -99,14 +100,15 @@ func (s *Source) Title() string {
 
 // Find returns this source's copy of a class.
 func (s *Source) Find(class Name) (Copy, bool) {
-	s.indexOnce.Do(func() {
-		s.index = make(map[Name]int, len(s.Classes))
-		for i, name := range s.Classes {
-			s.index[name] = i
-		}
-	})
-	i, found := s.index[class]
-	return Copy{s, i}, found
+	var index map[Name]int32
+	if shared, is := s.Content.(interface{ Index() map[Name]int32 }); is {
+		index = shared.Index()
+	} else {
+		s.indexOnce.Do(func() { s.index = symbol.Positions(s.Classes) })
+		index = s.index
+	}
+	i, found := index[class]
+	return Copy{s, int(i)}, found
 }
 
 // Copy is one class in one Source. Index is negative for an Assumed class.

@@ -56,7 +56,6 @@ type Archive struct {
 	indexOnce sync.Once
 	index     map[string]int32
 	jarOnce   sync.Once
-	jar       jarManifest
 	dexOnce   sync.Once
 	dex       []*model.Source
 	tokens    memo[bool, []string] // of its Class-Path, or of its index

@@ -15,6 +15,7 @@ import (
 	"github.com/cldoctor/cldoctor/internal/format/jarsign"
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
 	"github.com/cldoctor/cldoctor/internal/outline"
+	"github.com/cldoctor/cldoctor/internal/symbol"
 	"github.com/cldoctor/cldoctor/model"
 )
 
@@ -51,6 +52,7 @@ type listing struct {
 type parsed struct {
 	classes []atomic.Pointer[model.Class] // parallel to the names
 	batches []batchState
+	index   func() map[model.Name]int32
 	failed  sync.Map // the index of each class that a copy could not read
 	digests sync.Map // a class's index to its digest
 
@@ -70,11 +72,16 @@ func (c *content) parsed() *parsed {
 		for i := range c.entries {
 			size += c.entry(i).Size / 2 // about what a class takes once it is parsed
 		}
-		return &parsed{classes: make([]atomic.Pointer[model.Class], len(c.entries)), batches: make([]batchState, len(c.entries)/outline.BatchSize+1)}, size
+		names := c.names
+		index := sync.OnceValue(func() map[model.Name]int32 { return symbol.Positions(names) })
+		return &parsed{index: index, classes: make([]atomic.Pointer[model.Class], len(c.entries)), batches: make([]batchState, len(c.entries)/outline.BatchSize+1)}, size
 	})
 }
 
 func (c *content) entry(index int) *zipdir.Entry { return &c.archive.entries[c.entries[index]] }
+
+// Index serves model.Source.Find.
+func (c *content) Index() map[model.Name]int32 { return c.parsed().index() }
 
 // Class implements model.Content.
 func (c *content) Class(index int) (*model.Class, error) {

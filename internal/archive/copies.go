@@ -19,8 +19,10 @@ type original struct {
 	// count and total are what each copy uses up of its family's limits.
 	count, total int64
 
-	listings memo[listingKey, *listing]
-	versions memo[bool, int] // by whether it is a sample
+	manifestOnce sync.Once
+	manifest     *jarManifest
+	listings     memo[listingKey, *listing]
+	versions     memo[bool, int] // by whether it is a sample
 	// waiting counts the copies whose classes have not been asked for yet.
 	copies, waiting atomic.Int32
 	// recalled says that its classes were released and then needed again.

@@ -18,6 +18,8 @@ const manifestName = "META-INF/MANIFEST.MF"
 type jarManifest struct {
 	main  manifest.Section
 	fault error // why it cannot be parsed
+	// unread says why it could not be had at all.
+	unread error
 	// sealed holds the packages, as p/q/, that have a Sealed attribute of their own.
 	sealed   map[string]bool
 	sealsAll bool
@@ -37,22 +39,29 @@ func (a *Archive) findFold(name string) *zipdir.Entry {
 	return nil
 }
 
+// manifest is read once for all copies of a jar.
 func (a *Archive) manifest() *jarManifest {
 	a.jarOnce.Do(func() {
-		e := a.findFold(manifestName)
-		if e == nil {
-			return
-		}
-		data, err := a.read(e)
-		if _, damaged := errors.AsType[damage](err); damaged {
-			a.jar.fault, a.jar.mentionsClassPath, a.jar.mentionsLoosely = err, true, true
-		} else if err != nil {
-			a.opener.problem(a.Name, fmt.Errorf("%s: %w", e.Name, err))
-		} else {
-			a.jar = parseManifest(data)
+		o := a.original
+		if o.manifestOnce.Do(func() { o.manifest = a.readManifest() }); o.manifest.unread != nil {
+			a.opener.problem(a.Name, o.manifest.unread)
 		}
 	})
-	return &a.jar
+	return a.original.manifest
+}
+
+func (a *Archive) readManifest() *jarManifest {
+	e := a.findFold(manifestName)
+	if e == nil {
+		return &jarManifest{}
+	}
+	data, err := a.read(e)
+	if _, damaged := errors.AsType[damage](err); damaged {
+		return &jarManifest{fault: err, mentionsClassPath: true, mentionsLoosely: true}
+	} else if err != nil {
+		return &jarManifest{unread: fmt.Errorf("%s: %w", e.Name, err)}
+	}
+	return new(parseManifest(data))
 }
 
 func parseManifest(data []byte) jarManifest {

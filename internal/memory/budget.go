@@ -82,7 +82,11 @@ func Govern(ctx context.Context) (context.Context, context.CancelFunc) {
 	b := &budget{space: addressSpace(), limit: allowed()}
 	b.collector = newCollector() // after GOMEMLIMIT was read
 	b.resize(b.limit)
-	return b.start(ctx)
+	ctx, cancel := b.start(ctx)
+	return ctx, func() {
+		cancel()
+		b.collector.stop()
+	}
 }
 
 // Within returns a context with a budget of so many bytes; zero changes nothing. Under

@@ -7,16 +7,17 @@ import (
 	"sync"
 )
 
-// The first collections of a run would free little, so a short one is spared them.
-// From then on the heap may grow by a percentage between two. GOGC overrides both.
-const firstCollection, growth = 128 << 20, 100
+// The first collections of a run would free little, so a short one is spared them. From then on the
+// heap may double between two, but a large one grows by mostGarbage or by leastGrowth percent. GOGC overrides all that.
+const firstCollection, mostGarbage, leastGrowth = 128 << 20, 256 << 20, 35
 
 // collector has the process's settings of the garbage collector.
 type collector struct {
 	mu    sync.Mutex
 	limit int64
 	// waiting says that the first collection is still put off.
-	waiting bool
+	waiting, stopped bool
+	growth           int
 }
 
 func newCollector() *collector {
@@ -24,17 +25,35 @@ func newCollector() *collector {
 	if c.waiting {
 		c.keepTo(c.limit)
 		debug.SetGCPercent(-1)
-		runtime.AddCleanup(new([64]byte), (*collector).collected, c)
+		c.await()
 	}
 	return c
 }
 
+func (c *collector) await() { runtime.AddCleanup(new([64]byte), (*collector).collected, c) }
+
 func (c *collector) collected() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.waiting = false
-	debug.SetGCPercent(growth)
-	debug.SetMemoryLimit(c.limit)
+	if c.stopped {
+		return
+	}
+	if growth := int(min(max(100*mostGarbage/max(measure().live, 1), leastGrowth), 100)); growth != c.growth {
+		c.growth = growth
+		debug.SetGCPercent(growth)
+	}
+	if c.waiting {
+		c.waiting = false
+		debug.SetMemoryLimit(c.limit)
+	}
+	c.await()
+}
+
+// stop leaves the settings as they are.
+func (c *collector) stop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stopped = true
 }
 
 // keepTo makes it work as hard as it takes to stay under so many bytes.

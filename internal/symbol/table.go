@@ -110,3 +110,12 @@ func (x *Index) Set(n Name, number uint32) {
 	}
 	x.pages[page][n%indexPage] = number
 }
+
+// Positions maps each name to its place in the list.
+func Positions(names []Name) map[Name]int32 {
+	positions := make(map[Name]int32, len(names))
+	for i, name := range names {
+		positions[name] = int32(i)
+	}
+	return positions
+}

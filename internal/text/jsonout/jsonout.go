@@ -35,7 +35,7 @@ func Write(w io.Writer, value any) error { return WriteLong(w, value) }
 // WriteLong is Write for a value with long lists, given in the order of their keys. They are
 // encoded item by item, so that their text is never in memory as a whole.
 func WriteLong(w io.Writer, value any, lists ...List) error {
-	rest, err := encode(value, "", step)
+	rest, err := encoder("", step)(value)
 	if err != nil {
 		return err
 	}
@@ -58,9 +58,9 @@ func WriteLong(w io.Writer, value any, lists ...List) error {
 }
 
 func writeItems(w io.Writer, items iter.Seq[any]) error {
-	comma, closing := "", ""
+	comma, closing, encode := "", "", encoder(step+step, step)
 	for item := range items {
-		text, err := encode(item, step+step, step)
+		text, err := encode(item)
 		if err == nil {
 			_, err = io.WriteString(w, comma+"\n"+step+step)
 		}
@@ -77,20 +77,24 @@ func writeItems(w io.Writer, items iter.Seq[any]) error {
 
 // WriteLine writes a value on one line.
 func WriteLine(w io.Writer, value any) error {
-	text, err := encode(value, "", "")
+	text, err := encoder("", "")(value)
 	if err == nil {
 		_, err = w.Write(text)
 	}
 	return err
 }
 
-func encode(value any, prefix, indent string) ([]byte, error) {
+// encoder returns a function whose text is valid until its next call.
+func encoder(prefix, indent string) func(value any) ([]byte, error) {
 	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(prefix, indent)
-	err := encoder.Encode(value)
-	return defuse(encoded.Bytes()), err
+	e := json.NewEncoder(&encoded)
+	e.SetEscapeHTML(false)
+	e.SetIndent(prefix, indent)
+	return func(value any) ([]byte, error) {
+		encoded.Reset()
+		err := e.Encode(value)
+		return defuse(encoded.Bytes()), err
+	}
 }
 
 // defuse escapes what encoding/json lets through: C1 controls, direction marks,
