@@ -105,18 +105,22 @@ func (s Settings) under(top Settings) Settings {
 
 // LineOf returns the line of File that names a source, or zero.
 func (c *Config) LineOf(source string) int {
-	paths := slices.Clone(c.Platform.Boot)
+	var best Path
+	consider := func(lists ...[]Path) {
+		for _, paths := range lists {
+			for _, p := range paths {
+				if len(p.Name) > len(best.Name) && glob.Covers(p.Name, source) {
+					best = p
+				}
+			}
+		}
+	}
+	consider(c.Platform.Boot)
 	for _, l := range c.Loaders {
-		paths = slices.Concat(paths, l.Path, l.ModulePath, l.Patch)
+		consider(l.Path, l.ModulePath, l.Patch)
 	}
 	for _, d := range c.Deployables {
-		paths = append(append(paths, d.Path...), d.Platform.Boot...)
-	}
-	var best Path
-	for _, p := range paths {
-		if len(p.Name) > len(best.Name) && glob.Covers(p.Name, source) {
-			best = p
-		}
+		consider(d.Path, d.Platform.Boot)
 	}
 	return best.Line
 }

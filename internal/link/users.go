@@ -112,7 +112,9 @@ func (f *facts) affectedUsers(k *Linker, classes []model.Name) iter.Seq2[classKe
 		for _, class := range classes {
 			for copies, position := range f.namings().of(class) {
 				batches, known := affected[copies[0]]
-				if !known {
+				if len(copies) == 1 {
+					batches = copies
+				} else if !known {
 					batches = slices.DeleteFunc(slices.Clone(copies), func(b *batch) bool { return k.spares(b.space) })
 					affected[copies[0]] = batches
 				}
