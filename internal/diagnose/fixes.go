@@ -148,7 +148,10 @@ func (c *Conflict) hasOtherVersion(s *model.Source) bool {
 // prefixes returns the outermost packages of the classes.
 func prefixes(classes []model.Name) (patterns model.Patterns) {
 	var all []string
-	for _, name := range classes {
+	for i, name := range classes {
+		if i > 0 && name.PackageText() != "" && name.PackageText() == classes[i-1].PackageText() {
+			continue
+		}
 		if pkg := name.Package(); pkg != 0 {
 			all = append(all, pkg.Binary()+".")
 		} else {

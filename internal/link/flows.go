@@ -81,7 +81,7 @@ type flowGraph struct {
 	// reflective has the casts of what reflection makes.
 	reflective map[reflection][]cast
 	// namers are by loader.
-	namers []func() map[model.Name][]model.Name
+	namers []func() namers
 }
 
 // reflection is a class that is made by name or, if that is not known, the type that it is cast to.
@@ -97,6 +97,9 @@ type flows struct {
 	// implementations are what reflection may make of a type, as a loader sees it.
 	implementations map[classKey][]*class
 	sources         map[slot]sources
+	// seenOn has the last of the walks along the feeds that met a slot.
+	seenOn map[slot]int
+	walks  int
 }
 
 // sources are the slots whose objects get into one, and the first of those objects.
@@ -107,7 +110,7 @@ type sources struct {
 
 func (f *facts) newFlows(k *Linker) *flows {
 	g := &flowGraph{linker: k, facts: f, interest: f.interest(), junctions: map[slot]*junction{}}
-	return &flows{resolver: k.resolver(), flowGraph: g, implementations: map[classKey][]*class{}, sources: map[slot]sources{}}
+	return &flows{resolver: k.resolver(), flowGraph: g, implementations: map[classKey][]*class{}, sources: map[slot]sources{}, seenOn: map[slot]int{}}
 }
 
 // followFlows predicts "X cannot be cast to X". It returns nil if nothing is cast to a twin.
@@ -126,7 +129,7 @@ func (s *Survey) followFlows() *flowGraph {
 			}
 		}
 		w.forget()
-		w.namers = append(w.namers, sync.OnceValue(func() map[model.Name][]model.Name { return indexNamers(carriers) }))
+		w.namers = append(w.namers, sync.OnceValue(func() namers { return indexNamers(carriers) }))
 	}
 	w.sortBusyJunctions()
 	for i, c := range casts {
@@ -136,6 +139,7 @@ func (s *Survey) followFlows() *flowGraph {
 		if i+1 == len(casts) || casts[i+1].from.space != c.from.space {
 			w.forget()
 			clear(w.sources)
+			clear(w.seenOn)
 		}
 	}
 	w.sortBusyJunctions()
@@ -223,18 +227,15 @@ func (w *flows) first(s slot) *class {
 // feeding returns a slot and all whose objects get into it.
 func (w *flows) feeding(start slot) []slot {
 	slots := []slot{start}
-	var seen map[slot]bool
+	w.walks++
 	for i := 0; i < len(slots); i++ { //nolint:intrange // the loop adds to it
 		for _, g := range [...]*flowGraph{w.earlier, w.flowGraph} {
 			if g == nil || g.junctions[slots[i]] == nil {
 				continue
 			}
 			for _, f := range g.junctions[slots[i]].feeds {
-				if seen == nil {
-					seen = map[slot]bool{start: true}
-				}
-				if !seen[f.slot] && (g != w.earlier || !w.redone[f.by.classKey]) {
-					seen[f.slot], slots = true, append(slots, f.slot)
+				if f.slot != start && w.seenOn[f.slot] != w.walks && (g != w.earlier || !w.redone[f.by.classKey]) {
+					w.seenOn[f.slot], slots = w.walks, append(slots, f.slot)
 				}
 			}
 		}

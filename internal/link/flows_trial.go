@@ -97,28 +97,29 @@ func (g *flowGraph) touched(k *Linker) map[classKey]bool {
 			if k.has(id, name) || g.linker.has(id, name) {
 				keys[classKey{id, name}] = true
 			}
-			for _, namer := range g.namers[id]()[name] {
-				keys[classKey{id, namer}] = true
+			all := g.namers[id]()
+			for at, _ := slices.BinarySearch(all, uint64(name)<<32); at < len(all) && model.Name(all[at]>>32) == name; at++ {
+				keys[classKey{id, model.Name(all[at])}] = true
 			}
 		}
 	}
 	return keys
 }
 
-// indexNamers maps a class to those whose flows name it.
-func indexNamers(carriers []*class) map[model.Name][]model.Name {
-	namers := map[model.Name][]model.Name{}
+// namers are sorted pairs: a class in the upper half, and in the lower one whose flows name it.
+type namers []uint64
+
+func indexNamers(carriers []*class) (all namers) {
 	for _, c := range carriers {
-		add := func(name model.Name) {
-			if known := namers[name]; name != 0 && (len(known) == 0 || known[len(known)-1] != c.name) {
-				namers[name] = append(known, c.name)
-			}
-		}
+		start := len(all)
 		for _, flow := range c.Code.Flows {
-			if add(flow.Type); hasVia(flow) {
-				add(c.Code.Pool.Refs[flow.Via].Class)
+			if all = append(all, uint64(flow.Type)<<32|uint64(c.name)); hasVia(flow) {
+				all = append(all, uint64(c.Code.Pool.Refs[flow.Via].Class)<<32|uint64(c.name))
 			}
 		}
+		slices.Sort(all[start:])
+		all = all[:start+len(slices.Compact(all[start:]))]
 	}
-	return namers
+	slices.Sort(all)
+	return all
 }

@@ -241,7 +241,9 @@ func (t *Trial) Replaced() iter.Seq2[*Class, *Class] {
 				if pair[0] != pair[1] && !seen[pair] && !yield(pair[0], pair[1]) {
 					return
 				}
-				seen[pair] = true
+				if len(t.linker.affected) > 1 {
+					seen[pair] = true
+				}
 			}
 		}
 	}

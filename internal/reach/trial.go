@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -60,12 +61,12 @@ func (g *Graph) Trials(matters func(*link.Fault) bool) *Trials {
 func (t *Trials) Spares(changed *link.Trial) bool {
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	x := explorer{Trials: t, resolver: changed.Resolver(), seen: map[link.Member]bool{}, former: map[*link.Class]*class{}}
+	x := explorer{Trials: t, resolver: changed.Resolver(), seen: map[link.Member]bool{}, former: map[*link.Class]*link.Class{}}
 	if len(changed.Graph().Roots) != len(t.model.Roots) || slices.ContainsFunc(changed.Gone, x.stopsWholeClass) {
 		return false
 	}
 	for before, after := range changed.Replaced() {
-		if !x.replace(t.met(before), after) {
+		if !x.replace(cmp.Or(t.met(before), &class{Class: before}), after) {
 			return false
 		}
 	}
@@ -78,7 +79,7 @@ type explorer struct {
 	*Trials
 	resolver *link.Resolver
 	// former has what each changed class was.
-	former  map[*link.Class]*class
+	former  map[*link.Class]*link.Class
 	pending []link.Member
 	seen    map[link.Member]bool
 	// runs says that code which is reached has changed in a way that may count, and runsAlways that every run gets to some.
@@ -99,12 +100,12 @@ func (x *explorer) stopsWholeClass(f *link.Fault) bool {
 
 // replace takes up the methods that may differ, and reports whether that is all that does.
 func (x *explorer) replace(before *class, after *link.Class) bool {
-	x.former[after] = before
+	x.former[after] = before.Class
 	if !before.Loads() || !after.Loads() || before.OnPlatform() || after.OnPlatform() {
 		return before.Loads() == after.Loads() && !after.IsOwn() && !before.OnPlatform() && !after.OnPlatform()
 	}
 	isMet := slices.ContainsFunc(before.stages[:], isQueued) || len(before.calls) > 0 || slices.ContainsFunc(before.methods, isQueued)
-	isOtherCopy := before.Copy() != after.Copy() || isMoved(before, after)
+	isOtherCopy := before.Copy() != after.Copy() || isMoved(before.Class, after)
 	// Own code is a root, and a fault in a reached method is no stage of the class that it names.
 	if x.roots.Has(after.Named()) && isOtherCopy {
 		return false
@@ -112,7 +113,7 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 	if !isMet && !after.IsOwn() && !x.isMissed(before, model.Member{}) {
 		return true
 	}
-	if isMoved(before, after) && (x.wakes(after, link.Linked, true) || x.wakes(after, link.Loaded, true)) {
+	if isMoved(before.Class, after) && (x.wakes(after, link.Linked, true) || x.wakes(after, link.Loaded, true)) {
 		return false
 	}
 	sameName := func(a, b *link.Class) bool { return a.Named() == b.Named() }
@@ -135,13 +136,13 @@ func (x *explorer) replace(before *class, after *link.Class) bool {
 }
 
 // isMoved reports whether another loader's copy takes over. It sees other classes, and the graph may know it already.
-func isMoved(before *class, after *link.Class) bool {
+func isMoved(before, after *link.Class) bool {
 	return before != nil && before.Found().Loader != after.Found().Loader
 }
 
 // wakes reports whether a method or a stage of a class that has taken over has a fault which is not thrown so far.
 func (x *explorer) wakes(c *link.Class, at int32, isCertain bool) bool {
-	return slices.ContainsFunc(x.met(c).failures[at], func(n *node) bool {
+	return x.met(c) != nil && slices.ContainsFunc(x.met(c).failures[at], func(n *node) bool {
 		return !x.outcomes[n.failure.Identity].IsThrown() && (isCertain || x.matters(n.failure))
 	})
 }
@@ -160,20 +161,20 @@ func virtualMethods(c *link.Class) []model.Member {
 // known returns what the graph knows of a class, or of the one that it replaces.
 func (x *explorer) known(c *link.Class) *class {
 	if before := x.former[c]; before != nil {
-		return before
+		c = before
 	}
-	return x.met(c)
+	if known := x.met(c); known != nil {
+		return known
+	}
+	return &class{Class: c}
 }
 
-// met returns what the graph knows of a class, and adds nothing to it.
+// met returns what the graph knows of a class, or nil. It adds nothing to the graph.
 func (g *Graph) met(c *link.Class) *class {
 	if first := g.classes.at(int32(g.classes.first.Get(c.Named()))); first != nil && first.Class == c {
 		return first
 	}
-	if known := g.classes.namesakes[c]; known != nil {
-		return known
-	}
-	return &class{Class: c}
+	return g.classes.namesakes[c]
 }
 
 // nodeOf returns that of the method, or of its namesake in the class that was replaced; nil if there is none.
@@ -226,7 +227,7 @@ func (x *explorer) findsNothing() bool {
 func (x *explorer) meansTheSame(before *class, scope *link.Scope, use code.Use) bool {
 	through, _ := scope.Resolve(use.Ref)
 	earlier := x.survey.Resolve(before.Class, through.Named())
-	return use.Op == code.Name || through == earlier || !through.Exists() && !earlier.Exists() || x.former[through] != nil && x.former[through].Class == earlier
+	return use.Op == code.Name || through == earlier || !through.Exists() && !earlier.Exists() || x.former[through] == earlier
 }
 
 // failsAnew reports whether a method that was not reached has a fault.
