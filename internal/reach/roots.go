@@ -67,7 +67,7 @@ func (o origin) enterRoot(root model.Root) {
 // handler around a call still counts, and then takes whatever is left.
 func (o origin) enterOwnCode() {
 	var own []*class
-	called, named := map[*node]bool{}, map[*class]bool{}
+	var called, named marks
 	for _, loadable := range o.survey.OwnClasses() {
 		c := o.class(loadable)
 		if own = append(own, c); !c.Loads() || c.Code == nil {
@@ -80,9 +80,11 @@ func (o origin) enterOwnCode() {
 			}
 			target, m := scope.Resolve(use.Ref)
 			if m.Owner() != nil && m.Owner().IsOwn() {
-				called[o.method(m)] = true
+				called.set(o.method(m).id)
 			}
-			named[o.class(target)] = named[o.class(target)] || target != c.Class
+			if id := o.class(target).id; target != c.Class {
+				named.set(id)
+			}
 		}
 	}
 	isMet := func(c *class, s stage) bool { return c.stages[s] != nil && c.stages[s].queued }
@@ -105,16 +107,28 @@ func (o origin) enterOwnCode() {
 		}
 	}
 	for _, c := range own {
-		if !named[c] || isMet(c, initialised) {
-			enter(c, func(n *node) bool { return !called[n] && notPrivate(n.method()) })
+		if !named.has(c.id) || isMet(c, initialised) {
+			enter(c, func(n *node) bool { return !called.has(n.id) && notPrivate(n.method()) })
 		}
 	}
 	o.grow()
 	for _, c := range own {
 		// A class that own code has tried in vain is accounted for.
-		if c.Loads() || !named[c] {
+		if c.Loads() || !named.has(c.id) {
 			enter(c, func(*node) bool { return true })
 		}
 	}
 	o.grow()
+}
+
+// marks is a set of the ids of nodes, or of classes.
+type marks []bool
+
+func (m marks) has(id int32) bool { return int(id) < len(m) && m[id] }
+
+func (m *marks) set(id int32) {
+	if missing := int(id) + 1 - len(*m); missing > 0 {
+		*m = append(*m, make(marks, missing)...)
+	}
+	(*m)[id] = true
 }
