@@ -31,13 +31,13 @@ type Graph struct {
 	// release is that of Java, or the API level. Several levels may share a survey.
 	release int
 
-	root           *node
-	nodes          slab[node]
-	cells          slab[cell]
-	size           int
-	classes        classes
-	inheritedCalls map[inherited]*call
-	queue          []*node
+	root              *node
+	nodes             slab[node]
+	cells             slab[cell]
+	size              int
+	classes           classes
+	inheritedCalls    map[inherited]*call
+	queue, spareQueue []*node
 	// The cheap graph grows by strength. phase is the weakest so far, and deferred has the edges that are weaker.
 	phase    strength
 	deferred [strengths][]arc
@@ -130,11 +130,17 @@ func (g *Graph) grow() {
 	}
 }
 
+// dropBuffers gives up what only makes work faster, when a stage of it is over.
+func (g *Graph) dropBuffers() {
+	g.resolver = g.survey.Resolver()
+	g.steps, g.bodies, g.spareQueue, g.queue, g.recorded, g.evaluations.idle = pipeline[step]{}, pipeline[*flow.Method]{}, nil, nil, nil, nil
+}
+
 // scanQueue adds the edges of the nodes that are queued now.
 func (g *Graph) scanQueue() {
 	// The resolver is for one goroutine, so the graph does without it meanwhile.
 	wave, s := g.queue, g.scanner()
-	g.queue, g.resolver = nil, nil
+	g.queue, g.resolver = g.spareQueue[:0], nil
 	g.steps.run(g.library.readsAhead, wave, s.appendSteps, func(nodes []*node, steps []step) {
 		g.aim(steps)
 		for _, n := range nodes {
@@ -145,5 +151,5 @@ func (g *Graph) scanQueue() {
 			}
 		}
 	})
-	g.resolver = s.resolver
+	g.spareQueue, g.resolver = wave, s.resolver
 }

@@ -25,7 +25,7 @@ type library struct {
 
 // newLibrary is for so many graphs. A single one seldom comes back to a class, whereas each level reads the same ones.
 func newLibrary(graphs, jobs int) *library {
-	const forOne, forSeveral = 1 << 10, 1 << 13
+	const forOne, forSeveral = 1 << 8, 1 << 13
 	if graphs > 1 {
 		return &library{generation: forSeveral}
 	}

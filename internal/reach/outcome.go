@@ -54,9 +54,10 @@ func follow(ctx context.Context, survey *link.Survey, release int, library *libr
 	g.growWeakly()
 	g.addLateFaults()
 	g.complete, g.size = true, int(g.nodes.count)
-	clear(g.evaluations.known)
+	g.evaluations.known = map[string]**evaluation{}
+	g.dropBuffers()
 	g.settleFaults()
-	g.resolver = survey.Resolver() // later questions need little of what it holds
+	g.dropBuffers()
 	return g
 }
 

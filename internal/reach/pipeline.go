@@ -7,7 +7,7 @@ import (
 )
 
 // pipelineChunk is how many nodes are handed over at a time, and pipelineDepth how many chunks may wait.
-const pipelineChunk, pipelineDepth = 32, 16
+const pipelineChunk, pipelineDepth = 32, 12
 
 // pipeline keeps the graph's order on one goroutine, and lets another do beforehand what needs no graph.
 type pipeline[T any] struct {

@@ -129,7 +129,7 @@ func (v value) join(other value) (value, bool) {
 			}
 		}
 		if !grown {
-			v, grown = append(make(value, 0, min(len(v)+len(other), mostAtoms+1)), v...), true
+			v, grown = append(make(value, 0, len(v)+1), v...), true
 		}
 		v = append(v, a)
 	}
