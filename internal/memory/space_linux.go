@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// arena is the step in which the runtime reserves addresses for its heap.
-const arena = 64 << 20
+// slack is kept back, as the runtime reserves addresses for its heap in large steps.
+const slack = 32 << 20
 
 // addressSpace readies the process for a ulimit, and returns what that leaves for the runtime to map. Under
 // -v it is much less than the limit, as Go reserves over a gigabyte of addresses that it never uses.
@@ -27,13 +27,11 @@ func remaining(resource, column int, name string) limit {
 	if syscall.Getrlimit(resource, &l) != nil || l.Cur >= math.MaxInt64 {
 		return none
 	}
-	if resource == syscall.RLIMIT_AS {
-		shrinkThreads()
-	}
+	shrinkThreads()
 	var pages [6]int64
 	text, _ := os.ReadFile("/proc/self/statm") // without it nothing counts as taken
 	_, _ = fmt.Sscan(string(text), &pages[0], &pages[1], &pages[2], &pages[3], &pages[4], &pages[5])
 	taken := max(pages[column]*int64(os.Getpagesize())-measure().mapped, 0)
 	left := int64(l.Cur) - taken - threadSpace()
-	return limit{max(left-arena, left/2, 0), "what Go leaves of " + name}
+	return limit{max(left-slack, left/2, 0), "what Go leaves of " + name}
 }
