@@ -16,6 +16,8 @@ type needs struct {
 	reach   *reach.Graph
 	survey  *link.Survey
 	defects []model.Defect
+	// idUses is filled when first needed.
+	idUses *idUses
 }
 
 // unmetNeeds returns what reflection, resources and native code ask for in vain.

@@ -92,45 +92,6 @@ func (n *needs) mentionsOf(class model.Name) []reach.Site {
 	})
 }
 
-// usesOf returns where reached code has the id of one of the resources, or of one that includes them.
-func (n *needs) usesOf(resources []uint32) []reach.Site {
-	ids := map[int32]bool{}
-	for pending := slices.Clone(resources); len(pending) > 0; pending = pending[1:] {
-		if !ids[int32(pending[0])] {
-			ids[int32(pending[0])] = true
-			for _, k := range n.graph.APKs {
-				pending = append(pending, k.Includers[pending[0]]...)
-			}
-		}
-	}
-	isID := func(in *flow.Instruction) bool { return in.Op == flow.Int && ids[in.Number] }
-	// Where ids are not inlined, code reads them from the classes called R.
-	fields, holders := map[code.Ref]bool{}, map[*link.Class]bool{}
-	for c := range n.classes {
-		if !holdsIDs(c) {
-			continue
-		}
-		holders[c] = true
-		if details := c.Copy().Source.Content.Details(c.Copy().Index); details != nil {
-			for at, preset := range details.Preset {
-				if isID(&preset) && at < len(c.Fields) {
-					fields[code.Ref{Class: c.Named(), Name: c.Fields[at].Name, Desc: c.Fields[at].Desc}] = true
-				}
-			}
-		}
-	}
-	methods := slices.DeleteFunc(n.reach.Methods(), func(m link.Member) bool { return holders[m.Owner()] })
-	return n.reach.Sites(methods, func(in *flow.Instruction) bool {
-		return isID(in) || in.Op == flow.Link && in.Use == code.GetStatic && fields[in.Ref]
-	})
-}
-
-// holdsIDs recognises a class of nothing but static integers.
-func holdsIDs(c *link.Class) bool {
-	return len(c.Fields) > 0 && !slices.ContainsFunc(c.Methods, func(m model.Member) bool { return m.Name.String()[0] != '<' }) &&
-		!slices.ContainsFunc(c.Fields, func(f model.Member) bool { return !f.Access.Has(model.Static) || f.Desc.String() != "I" })
-}
-
 // checkGenerated finds the abstract classes for which a library will look up a generated one in vain.
 func (n *needs) checkGenerated() {
 	conventions := n.graph.Conventions.Reflection

@@ -117,6 +117,8 @@ type platformDiff struct {
 	a, b            model.Platform
 	seen, different symbol.Set
 	names           []model.Name
+	// foreign is the last package that neither has. Its classes mostly follow one another.
+	foreign model.Name
 }
 
 // differs looks at the supertypes too, since a class is no longer the same if one of them is not.
@@ -124,10 +126,16 @@ func (d *platformDiff) differs(name model.Name) bool {
 	if name == 0 || !d.seen.Add(name) {
 		return d.different.Has(name)
 	}
-	var differs bool
+	pkg, differs := name.Package(), false
+	if pkg == d.foreign && pkg != 0 {
+		return false
+	}
 	if d.a.Locate(name) == model.NoTier && d.b.Locate(name) == model.NoTier {
-		_, inA := d.a.Package(name.Package())
-		_, inB := d.b.Package(name.Package())
+		_, inA := d.a.Package(pkg)
+		_, inB := d.b.Package(pkg)
+		if !inA && !inB {
+			d.foreign = pkg
+		}
 		differs = inA != inB
 	} else {
 		a, b := d.a.Class(name), d.b.Class(name)

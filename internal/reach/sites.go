@@ -12,8 +12,9 @@ import (
 
 // Site is an instruction of a method.
 type Site struct {
-	In link.Member
-	at int32
+	In          link.Member
+	Instruction *flow.Instruction
+	at          int32
 }
 
 // watch is an instruction that a question is about.
@@ -24,13 +25,16 @@ type watch struct {
 	texts  []model.Name
 }
 
+// Details returns what the summary of a class leaves out; nil if it cannot be read. The levels share it.
+func (g *Graph) Details(c *link.Class) *flow.Class { return g.library.details(c) }
+
 // Sites returns the instructions of the methods that match, in an order that is the same on every run.
 func (g *Graph) Sites(methods []link.Member, matches func(*flow.Instruction) bool) (sites []Site) {
 	for _, m := range methods {
 		if body := g.library.body(m); body != nil {
 			for at := range body.Code {
 				if matches(&body.Code[at]) {
-					sites = append(sites, Site{m, int32(at)})
+					sites = append(sites, Site{m, &body.Code[at], int32(at)})
 				}
 			}
 		}

@@ -17,6 +17,10 @@ func (b bench) android() {
 	check := b.check("--no-cache", "--android-api=21-36", apk).measure(7)
 	faster, _ := dexdump.over(check)
 	row("APK: every rule, API 21 to 36", check, fmt.Sprintf("%.1f× as fast as dexdump", faster))
+	// Far more of this app is reached, and that is followed on each level.
+	demos := filepath.Join(must(fetch.NPM("android-apidemos@5.0.0")), "apks", "ApiDemos-debug.apk")
+	row("ApiDemos: every rule, API 36", b.check("--no-cache", "--android-api=36", demos).measure(7), "")
+	row("ApiDemos: every rule, API 21 to 36", b.check("--no-cache", "--android-api=21-36", demos).measure(7), "")
 }
 
 // largeAPK is one real app with the dex files of a second behind its own. Their
