@@ -56,7 +56,7 @@ func run() error {
 	}
 	chosen := func(measure string, subjects []subject) []subject {
 		return slices.DeleteFunc(subjects, func(s subject) bool {
-			return *only != "" && *only != measure || s.aside && !*aside || !filter.MatchString(s.String()) || measure == "reach" && !s.Reach
+			return *only != "" && *only != measure || s.Aside && !*aside || !filter.MatchString(s.String()) || measure == "reach" && !s.Reach
 		})
 	}
 	return measure(c, chosen("working", unchanged(c.Programs)), chosen("broken", mutants), chosen("reach", unchanged(c.Programs)))

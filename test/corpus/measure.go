@@ -15,7 +15,7 @@ func (k *checker) printCommand(s subject) error {
 }
 
 func label(s subject) string {
-	if s.aside {
+	if s.Aside {
 		return s.String() + " (kept aside)"
 	}
 	return s.String()

@@ -51,8 +51,9 @@ type program struct {
 
 	// Reach asks for the share of executed methods that cldoctor reaches.
 	Reach bool
+	// Aside says that nobody has tuned the verdict to it.
+	Aside bool
 
-	aside bool
 	files []txtar.File
 	// jars is the class path that Maven resolved.
 	jars []artifact
@@ -82,9 +83,6 @@ func readTable() (*table, error) {
 		if unknown := meta.Undecoded(); len(unknown) > 0 {
 			return nil, fmt.Errorf("%s.toml: unknown key %s", name, unknown[0])
 		}
-	}
-	for i, p := range t.Programs {
-		p.aside = i%3 == 2
 	}
 	for _, p := range t.all() {
 		if p.Main == "" {

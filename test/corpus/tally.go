@@ -67,7 +67,7 @@ type results struct {
 }
 
 func (r *results) of(s subject) *tally {
-	if s.aside {
+	if s.Aside {
 		return &r.aside
 	}
 	return &r.open
