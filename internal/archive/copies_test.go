@@ -198,3 +198,22 @@ func TestOpeningAheadRefusesTheSameArchives(t *testing.T) {
 		}
 	}
 }
+
+func TestAReleasedDexFileIsReadAgainUnlessItHasChanged(t *testing.T) {
+	data, err := os.ReadFile("../format/dex/testdata/sample.dex")
+	check(t, err)
+	path := classgen.WriteJar(t, filepath.Join(t.TempDir(), "a.apk"), classgen.File{Name: "classes.dex", Data: data})
+	o := newOpener(t, archive.Options{})
+	source := open(t, o, path).Dex()[0]
+	before, digest := firstClass(t, source), source.Content.Digest(0)
+	o.Release(nil)
+	if after := firstClass(t, source); after == before || after.Name != before.Name || source.Content.Digest(0) != digest || len(o.Problems()) > 0 {
+		t.Errorf("got %v and %v", after, o.Problems())
+	}
+	o.Release(nil)
+	check(t, o.Close())
+	check(t, os.WriteFile(path, []byte("PK"), 0o644))
+	if _, err := source.Content.Class(0); err == nil || source.Content.Details(0) != nil || !strings.Contains(fmt.Sprint(o.Problems()), "changed") {
+		t.Errorf("got %v and %v", err, o.Problems())
+	}
+}
