@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/cldoctor/cldoctor"
 	"github.com/cldoctor/cldoctor/internal/testkit"
+	cg "github.com/cldoctor/cldoctor/internal/testkit/classgen"
 	"github.com/cldoctor/cldoctor/internal/testkit/growth"
 	"github.com/cldoctor/cldoctor/model"
 	"github.com/cldoctor/cldoctor/report"
@@ -51,21 +53,55 @@ func TestWorkGrowsNoFasterThanTheInput(t *testing.T) {
 		size  int
 	}{
 		"calls":        {growth.Calls(20), 20},
-		"conflicts":    {growth.Conflicts, 15},
-		"shared class": {growth.SharedClass, 40},
+		"conflicts":    {growth.Conflicts(true), 15},
+		"shared class": {growth.SharedClass(false), 40},
 		"chain":        {growth.Chain, 150},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checkShape(t, c.shape, c.size) // what a process makes once
 			_, small := checkShape(t, c.shape, c.size)
 			r, large := checkShape(t, c.shape, factor*c.size)
-			if t.Log(large / small); large/small > factor*slack {
+			if large/small > factor*slack {
 				t.Errorf("%d times the input allocates %.1f times as much", factor, large/small)
 			}
 			if slices.ContainsFunc(r.Findings, func(f model.Finding) bool { return len(f.Failures) > 0 && !f.Fix.Verified }) || len(r.Findings) == 0 {
 				t.Errorf("some fix is not checked: %.300s", outline(r))
 			}
 		})
+	}
+}
+
+func TestManyIncurableConflictsAreRefutedByLinking(t *testing.T) {
+	_, curable := checkShape(t, growth.Conflicts(true), 40)
+	r, incurable := checkShape(t, growth.Conflicts(false), 40)
+	if incurable > 2*curable {
+		t.Errorf("they allocate %.1f times as much as curable ones", incurable/curable)
+	}
+	for _, f := range r.Findings {
+		if notes := strings.Join(f.Notes, "\n"); f.Fix.Verified || !strings.Contains(notes, "first would cause NoSuchMethodError on "+f.Classes[0]+".old") {
+			t.Fatalf("the fix is %+v, with the notes %q", *f.Fix, notes)
+		}
+	}
+}
+
+// Every plugin would be rid of its conflict if the host did without its jar, which is tried once.
+func TestWorkGrowsNoFasterThanThePlugins(t *testing.T) {
+	const factor, slack, classes = 8, 1.3, 200
+	var parts, users []cg.Entry
+	for i := range classes {
+		part := fmt.Sprint("part.C", i)
+		parts = append(parts, cg.New(part).Constructor().Method(cg.Public|cg.Static, "take", "(Luser/C0;)V"))
+		users = append(users, cg.New(fmt.Sprint("user.C", i)).Extends(part).Constructor().
+			Method(cg.Public|cg.Static, "use", "()V", cg.Construct("java.lang.Object"), cg.CallStatic(part, "take", "(Luser/C0;)V")))
+	}
+	dir := t.TempDir()
+	libraries := []string{cg.WriteJar(t, filepath.Join(dir, "part.jar"), parts...), cg.WriteJar(t, filepath.Join(dir, "user.jar"), users...)}
+	shape := growth.Plugins(cg.CallStatic("user.C1", "use", "()V"), libraries)
+	checkShape(t, shape, 1)
+	_, small := checkShape(t, shape, 5)
+	r, large := checkShape(t, shape, 5*factor)
+	if large/small > factor*slack || len(r.Findings) != 2*5*factor {
+		t.Errorf("%d times the plugins allocate %.1f times as much, for %d findings", factor, large/small, len(r.Findings))
 	}
 }
 

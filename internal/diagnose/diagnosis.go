@@ -89,7 +89,7 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		if ctx.Err() != nil {
 			break
 		}
-		if order := d.try(d.listingFirst(source)...); !order.isCalm() {
+		if order := d.try(d.listingFirst(source)...); d.mayBringNews(order) {
 			d.attribute(d.reach.On(order.Survey()), source)
 		}
 	}
@@ -102,6 +102,14 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		}
 	}
 	return d
+}
+
+// mayBringNews is false for an order that fails only as the ones before it do.
+func (d *diagnosis) mayBringNews(order *trial) bool {
+	if !slices.ContainsFunc(order.Added, func(f *link.Fault) bool { return !d.known[f.Identity] }) && len(order.Added) > 0 && d.trials().ThrowsAll() {
+		return !d.trials().Spares(order.Trial)
+	}
+	return !order.isCalm()
 }
 
 // listingFirst supposes a file system that lists the source first.

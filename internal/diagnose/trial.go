@@ -10,9 +10,12 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// mostRetraced bounds the nodes of all the call graphs that are built again for conflicts which throw nothing,
-// and of those that only choose the example for an objection, once more than fewErrors conflicts do throw.
-const mostRetraced, fewErrors = 1 << 21, 8
+// mostRetraced bounds the nodes of all the call graphs that are built again for conflicts which throw nothing.
+const mostRetraced = 1 << 21
+
+// Where more than fewErrors conflicts throw, mostForExamples bounds those that are built only to
+// choose the example for an objection, to a change that linking alone refutes.
+const fewErrors, mostForExamples = 8, 1 << 16
 
 // untried is no objection, but the reason for which a change is not checked.
 const untried = "it lets code run that fails; the program is too large to try that for each harmless conflict"
@@ -107,7 +110,7 @@ func (d *diagnosis) object(c *Conflict, t *trial) (o objection, isUntried bool) 
 	}
 	isRefuted := len(left) > 0 || slices.ContainsFunc(t.Added, func(f *link.Fault) bool { return f.Gap == link.NoGap && harmful(true)(f) })
 	isTooLarge := d.reach.Size()*len(d.Conflicts) > mostRetraced && !hasError(d.ofConflict[c]) ||
-		isRefuted && d.errors > fewErrors && d.reach.Size()*d.errors > mostRetraced
+		isRefuted && d.errors > fewErrors && d.reach.Size()*d.errors > mostForExamples
 	switch {
 	case !isRefuted && linksTell && t.isCalm():
 		return nil, false

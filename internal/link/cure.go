@@ -32,10 +32,14 @@ func (s *Supposition) Cures(f *Fault) bool {
 	if f.byName {
 		return s.class(from.space, f.Class).err == nil
 	}
+	if s.stillLacks(from, f) {
+		return false
+	}
 	v, known := s.verdicts[from.classKey]
 	if !known && !from.OnPlatform() {
 		v = s.inspect(from, s.facts)
 		s.verdicts[from.classKey] = v
+		s.forget()
 	}
 	if f.service != 0 && from.err == nil && !from.OnPlatform() {
 		if at, service := from.method(selectorOf(f.Method)), s.class(from.space, f.service); at >= 0 && service.err == nil {
@@ -45,6 +49,15 @@ func (s *Supposition) Cures(f *Fault) bool {
 	return !slices.ContainsFunc(v.faults, func(other *Fault) bool {
 		return other.Class == f.Class && other.Member == f.Member && other.Method == f.Method
 	})
+}
+
+// stillLacks tells, without inspecting the user, that one of very many copies has no more of the member than the winner.
+func (s *Supposition) stillLacks(from *class, f *Fault) bool {
+	if f.Kind != MissingMember || from.err != nil || from != s.base.class(s.ids[f.Loader], f.From) {
+		return false
+	}
+	c := s.class(from.space, f.Class)
+	return c.err == nil && !c.OnPlatform() && !c.vague && c.Access.Has(model.Public) && c.Find(f.Member.Name, f.Member.Desc).owner == nil
 }
 
 func (s *Supposition) implements(receiver *class, f *Fault) bool {

@@ -119,8 +119,11 @@ func requireSame(t *testing.T, what string, got, want *reach.Graph) {
 	t.Helper()
 	lines := func(s *reach.Graph) (lines []string) {
 		for _, f := range s.Faults {
-			o := s.Outcome(f)
-			lines = append(lines, fmt.Sprintln(f.Throws, f.Loader, f.From, f.Method, f.Class, f.Member, f.Kind, f.Doubtful, o.Reachable, o.Caught, o.Certainty))
+			o, reason := s.Outcome(f), f.Reason
+			if f.Kind != link.MissingMember {
+				reason = "" // which of several objects it names depends on the order of the paths
+			}
+			lines = append(lines, fmt.Sprintln(f.Throws, f.Loader, f.From, f.Method, f.Class, f.Member, f.Kind, f.Doubtful, reason, o.Reachable, o.Caught, o.Certainty))
 		}
 		return lines
 	}

@@ -7,29 +7,43 @@ import (
 	"github.com/cldoctor/cldoctor/model"
 )
 
-// standsIn reports whether all code that links to the base's class links to this one too, unless it extends it.
-// Most copies of a class differ in nothing that is used, so that their users need not be read.
-func (k *Linker) standsIn(key classKey, facts *facts) bool {
+// standIn is how a stale class differs from the base's, to code that does not extend it.
+// Most copies of a class differ in little that is used, so that few of their users need inspecting.
+type standIn struct {
+	// isAlike says that they differ in no more than the rebound members.
+	isAlike bool
+	rebound map[selector]bool
+}
+
+func (k *Linker) standIn(key classKey, facts *facts) standIn {
 	before, after := k.base.class(key.space, key.name), k.class(key.space, key.name)
 	if !k.isDeclaredAlike(before, after) || !slices.EqualFunc(before.Supertypes(), after.Supertypes(), k.isDeclaredAlike) {
-		return false
+		return standIn{}
 	}
 	sameMembers := func(a, b *class) bool {
 		return a == b || slices.Equal(a.Methods, b.Methods) && slices.Equal(a.Fields, b.Fields)
 	}
 	if sameMembers(before, after) && slices.EqualFunc(before.Supertypes(), after.Supertypes(), sameMembers) {
-		return true
+		return standIn{isAlike: true}
 	}
-	return !slices.ContainsFunc(facts.usedMembers(key.name), func(used selector) bool {
-		a, b := before.Find(used.name, used.desc), after.Find(used.name, used.desc)
-		switch {
-		case a.owner == nil || b.owner == nil:
-			return a.owner != b.owner
-		case code.IsMethod(used.desc):
-			return !isNamesake(a.owner, b.owner) || a.method() != b.method()
+	rebound := map[selector]bool{}
+	for _, used := range facts.usedMembers(key.name) {
+		a, b, declared := before.Find(used.name, used.desc), after.Find(used.name, used.desc), member.field
+		if code.IsMethod(used.desc) {
+			declared = member.method
 		}
-		return !isNamesake(a.owner, b.owner) || a.field() != b.field()
-	})
+		if (a.owner == nil) != (b.owner == nil) || a.owner != nil && (!isNamesake(a.owner, b.owner) || declared(a) != declared(b)) {
+			rebound[used] = true
+		}
+	}
+	return standIn{true, rebound}
+}
+
+// serves reports whether a user of the class has the same faults as before, but for their wording.
+func (s standIn) serves(user holder, class model.Name) bool {
+	return s.isAlike && (len(s.rebound) == 0 || !user.uses(func(_ code.Op, ref code.Ref) bool {
+		return ref.Class == class && s.rebound[selector{ref.Name, ref.Desc}]
+	}))
 }
 
 // isDeclaredAlike compares a class of the base with one of k, in all but members and supertypes.

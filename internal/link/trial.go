@@ -18,6 +18,8 @@ type Trial struct {
 	linker *Linker
 	// verdicts has those that were made again.
 	verdicts map[classKey]verdict
+	// reworded has the classes whose faults stay, but may be about other sources.
+	reworded []holder
 }
 
 // Try returns what some changes would do.
@@ -74,7 +76,14 @@ func (t *Trial) Survey() *Survey {
 	for _, id := range t.linker.affected {
 		s.verdicts[id] = maps.Clone(s.verdicts[id])
 	}
-	for key, v := range t.verdicts {
+	revised, r := maps.Clone(t.verdicts), t.linker.resolver()
+	defer r.forget()
+	for _, h := range t.reworded {
+		if _, isRevised := revised[h.key()]; !isRevised {
+			revised[h.key()] = r.inspect(r.class(h.space, h.key().name), s.facts)
+		}
+	}
+	for key, v := range revised {
 		delete(s.verdicts[key.space], key.name)
 		s.verdicts[key.space].keep(key.name, v)
 	}
@@ -168,14 +177,15 @@ func (s *Survey) reinspect(k *Linker, dirty []model.Name) *Trial {
 			inspect(id, name)
 		}
 	}
-	standsIn := map[classKey]bool{}
+	standIns := map[classKey]standIn{}
 	for used, h := range s.facts.affectedUsers(k, dirty) {
-		if _, known := standsIn[used]; !known {
-			standsIn[used] = k.standsIn(used, s.facts)
+		if _, known := standIns[used]; !known {
+			standIns[used] = k.standIn(used, s.facts)
 		}
-		// A fault names the sources that it is about.
-		if _, had := s.verdicts[h.space][h.classes[h.at]]; had || !standsIn[used] {
+		if !standIns[used].serves(h, used.name) {
 			inspect(h.space, h.classes[h.at])
+		} else if _, had := s.verdicts[h.space][h.classes[h.at]]; had {
+			t.reworded = append(t.reworded, h)
 		}
 	}
 	return t

@@ -55,6 +55,9 @@ func (g *Graph) Trials(matters func(*link.Fault) bool) *Trials {
 	return t
 }
 
+// ThrowsAll reports whether every fault that is reached is thrown, so that none waits behind a guard or in a handler.
+func (t *Trials) ThrowsAll() bool { return !t.isHeldBack }
+
 // Spares reports whether a trial, which adds no fault that this graph lacks, surely gets to none that
 // matters and is not thrown here. It costs time in proportion to the change, and says no wherever it
 // takes a whole graph to tell.

@@ -18,8 +18,10 @@ func (b bench) growth() {
 		small int
 	}{
 		{"Generated: %d jars of 500 classes", growth.Calls(500), 20},
-		{"Generated: %d conflicts of 100 failures", growth.Conflicts, 30},
-		{"Generated: %d jars that share a class", growth.SharedClass, 50},
+		{"Generated: %d conflicts of 100 failures", growth.Conflicts(true), 30},
+		{"Generated: %d such conflicts that no change cures", growth.Conflicts(false), 30},
+		{"Generated: %d jars that share a class", growth.SharedClass(false), 50},
+		{"Generated: %d such jars that each need their own copy", growth.SharedClass(true), 50},
 		{"Generated: a chain of %d failing calls", growth.Chain, 150},
 		{"%d plugins with the host's Guava and Jackson", growth.Plugins(useLibraries, current), 10},
 		{"%d plugins with three versions of them", growth.Plugins(useLibraries, current, older, oldest), 10},

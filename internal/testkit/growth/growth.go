@@ -66,41 +66,53 @@ func Calls(classesPerJar int) Shape {
 }
 
 // Conflicts is size pairs of jars, in each of which the winner lacks 100 methods that are called.
-func Conflicts(dir string, size int) (cldoctor.Options, error) {
-	w := writer{dir: dir}
-	var callers []cg.Entry
-	var starts []cg.Op
-	for i := range size {
-		library, name := fmt.Sprintf("lib%d.Tool", i), fmt.Sprint("app.User", i)
-		whole, caller := cg.New(library), cg.New(name)
-		var calls []cg.Op
-		for m := range 100 {
-			method := fmt.Sprint("m", m)
-			whole.Method(static, method, "()V")
-			caller.Method(static, method, "()V", cg.CallStatic(library, method, "()V"))
-			calls = append(calls, cg.Sometimes(cg.CallStatic(name, method, "()V")))
+// Unless they are curable, the loser lacks another.
+func Conflicts(curable bool) Shape {
+	return func(dir string, size int) (cldoctor.Options, error) {
+		w := writer{dir: dir}
+		var callers []cg.Entry
+		var starts []cg.Op
+		for i := range size {
+			library, name := fmt.Sprintf("lib%d.Tool", i), fmt.Sprint("app.User", i)
+			whole, caller := cg.New(library), cg.New(name)
+			var calls []cg.Op
+			if !curable {
+				calls = append(calls, cg.CallStatic(library, "old", "()V"))
+			}
+			for m := range 100 {
+				method := fmt.Sprint("m", m)
+				whole.Method(static, method, "()V")
+				caller.Method(static, method, "()V", cg.CallStatic(library, method, "()V"))
+				calls = append(calls, cg.Sometimes(cg.CallStatic(name, method, "()V")))
+			}
+			callers, starts = append(callers, caller.Method(static, "run", "()V", calls...)), append(starts, cg.Sometimes(cg.CallStatic(name, "run", "()V")))
+			w.jar(fmt.Sprintf("lib%d-1.0", i), cg.New(library).Method(static, "old", "()V"))
+			w.jar(fmt.Sprintf("lib%d-2.0", i), whole)
 		}
-		callers, starts = append(callers, caller.Method(static, "run", "()V", calls...)), append(starts, cg.Sometimes(cg.CallStatic(name, "run", "()V")))
-		w.jar(fmt.Sprintf("lib%d-1.0", i), cg.New(library))
-		w.jar(fmt.Sprintf("lib%d-2.0", i), whole)
+		w.jar("app", append(callers, cg.New("app.Main").Main(starts...))...)
+		return w.classPath("app.Main")
 	}
-	w.jar("app", append(callers, cg.New("app.Main").Main(starts...))...)
-	return w.classPath("app.Main")
 }
 
 // SharedClass is size jars in no defined order, each with a copy of its own of one class.
-func SharedClass(dir string, size int) (cldoctor.Options, error) {
-	w := writer{dir: dir}
-	var calls []cg.Op
-	for i := range size {
-		name, method := fmt.Sprintf("lib%d.Tool", i), fmt.Sprint("m", i)
-		shared := cg.New("common.Util").Method(static, "help", "()V").Method(static, method, "()V")
-		w.jar(fmt.Sprint("lib/lib", i), shared, cg.New(name).Method(static, "run", "()V", cg.CallStatic("common.Util", "help", "()V")))
-		calls = append(calls, cg.Sometimes(cg.CallStatic(name, "run", "()V")))
+// If they are to fail, each calls a method that only its copy has.
+func SharedClass(fails bool) Shape {
+	return func(dir string, size int) (cldoctor.Options, error) {
+		w := writer{dir: dir}
+		var calls []cg.Op
+		for i := range size {
+			name, method := fmt.Sprintf("lib%d.Tool", i), fmt.Sprint("m", i)
+			shared := cg.New("common.Util").Method(static, "help", "()V").Method(static, method, "()V")
+			if !fails {
+				method = "help"
+			}
+			w.jar(fmt.Sprint("lib/lib", i), shared, cg.New(name).Method(static, "run", "()V", cg.CallStatic("common.Util", method, "()V")))
+			calls = append(calls, cg.Sometimes(cg.CallStatic(name, "run", "()V")))
+		}
+		w.paths = []string{filepath.Join(dir, "lib", "*")}
+		w.jar("app", cg.New("app.Main").Main(calls...))
+		return w.classPath("app.Main")
 	}
-	w.paths = []string{filepath.Join(dir, "lib", "*")}
-	w.jar("app", cg.New("app.Main").Main(calls...))
-	return w.classPath("app.Main")
 }
 
 // Chain is size methods, each of which may fail and calls the next.
