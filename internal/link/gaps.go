@@ -107,7 +107,8 @@ func (k *Linker) dateFault(f *Fault, c *class, passes func(*class) bool) {
 		return
 	}
 	for _, s := range append([]*class{c}, c.Supertypes()...) {
-		if !s.OnPlatform() || k.isShipped(s.name) {
+		// A supertype that passes already does not help on a later level either.
+		if !s.OnPlatform() || k.isShipped(s.name) || passes(s) {
 			continue
 		}
 		if since := k.laterLevel(s.name, passes); since > 0 && (f.Gap == NoGap || since < f.Since) {

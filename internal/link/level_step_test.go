@@ -45,10 +45,9 @@ func usersOf(t *testing.T, class string, taker *cg.Class) (users []cg.Entry) {
 			for _, m := range s.Methods {
 				key, name, desc := fmt.Sprint(m.Name, m.Desc), m.Name.String(), m.Desc.String()
 				switch {
-				case m.Access.Has(model.Static) && s.IsInterface() && s != c: // it is not inherited
 				case m.Access.Has(model.Static):
 					add(key, object, cg.CallStatic(class, name, desc))
-				case !link.IsVirtual(m), c.IsInterface() && !m.Access.Has(model.Public):
+				case !link.IsVirtual(m):
 				case c.IsInterface():
 					add(key, object, cg.Call(cg.Null(), cg.ViaInterface, class, name, desc))
 				default:
@@ -90,3 +89,17 @@ func TestALowerLevelHasTheFaultsOfItsOwnSurvey(t *testing.T) {
 }
 
 func firstOf(lines []string) []string { return lines[:min(len(lines), 1)] }
+
+func TestAMemberThatNoLevelInheritsIsNotOneOfTheNextLevel(t *testing.T) {
+	const list, of, stream = "java.util.ArrayList", "()Ljava/util/List;", "()Ljava/util/stream/Stream;"
+	for level, want := range map[string]struct {
+		use   cg.Op
+		since int
+	}{"33": {cg.CallStatic(list, "of", of), 0}, "21": {cg.CallVirtual(list, "stream", stream), 24}} {
+		jar := cg.WriteJar(t, filepath.Join(t.TempDir(), "app.jar"), cg.New("p.Main").Main(want.use))
+		faults := link.NewSurvey(t.Context(), open(t, cldoctor.Options{Inputs: []string{jar}, ToDex: true, AndroidAPI: level}).Newest(), 1).Faults
+		if len(faults) != 1 || faults[0].Since != want.since || (faults[0].Gap == link.Later) != (want.since > 0) {
+			t.Errorf("level %s: %+v", level, faults)
+		}
+	}
+}
