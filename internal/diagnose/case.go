@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/link"
@@ -43,8 +44,16 @@ func Diagnose(ctx context.Context, graphs []*model.Graph, contests []*Contests, 
 		levels[i] = level{contests[i], reached[i]}
 	}
 	distinct := slices.Compact(slices.Clone(levels))
+	var spare conc.WaitGroup
+	defer spare.Wait()
 	causes := iter.Mapper[level, []*Cause]{MaxGoroutines: settings.Jobs}.Map(distinct, func(l *level) []*Cause {
-		return newDiagnosis(ctx, l.Contests, l.Graph, settings).causes()
+		d := newDiagnosis(ctx, l.Contests, l.Graph, settings)
+		// Of several levels, it is not yet known which will need its fixes.
+		if len(distinct) == 1 {
+			reported := slices.DeleteFunc(slices.Clone(d.Conflicts), func(c *Conflict) bool { return !d.Runs(c.Rule()) })
+			defer ahead(&spare, d.Jobs, slices.All(reported), func(c *Conflict) { d.fixes[c]() })()
+		}
+		return d.causes()
 	})
 	var cases []*Case
 	byKey := map[string]*Case{}
@@ -121,7 +130,7 @@ func (c *Case) treat(newest *model.Graph) {
 		return
 	}
 	c.Mixture = c.level.mixture(c.Conflict)
-	c.Fix, c.Objections = c.level.fix(c.Conflict)
+	c.Fix, c.Objections = c.level.fixes[c.Conflict]()
 	if l := newest.Loader(c.Loader); c.Conflict.Sort == Core && l != nil && c.Conflict.Parties[0].Loader != c.Conflict.Loader {
 		found := newest.Lookup(l, slices.MinFunc(c.AllClasses, symbol.Compare))
 		if c.NeededLater = found.Source != nil && !found.Element.Provided && c.Levels != nil; c.NeededLater {

@@ -4,6 +4,7 @@ package diagnose
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -52,6 +53,7 @@ type diagnosis struct {
 	involvements map[Party]int
 	errors       int
 	trials       func() *reach.Trials
+	fixes        map[*Conflict]func() (*model.Fix, []string)
 	keptTrials   sync.Map
 
 	poms func() []embeddedPOM
@@ -61,6 +63,7 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 	d := &diagnosis{
 		Contests: cs, Settings: settings, ctx: ctx, reach: reached, evidence: settings.Evidence(cs.graph),
 		ofConflict: map[*Conflict][]*Failure{}, ofDefect: map[model.Name][]*Failure{}, known: map[link.Identity]bool{}, involvements: map[Party]int{},
+		fixes: map[*Conflict]func() (*model.Fix, []string){},
 	}
 	d.poms = sync.OnceValue(func() []embeddedPOM { return embeddedPOMs(cs.graph) })
 	d.trials = sync.OnceValue(func() *reach.Trials { return reached.Trials(d.matters) })
@@ -73,18 +76,11 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		}
 	}
 	// Evidence remembers its answers, so another goroutine works towards this one from the end.
-	var ahead conc.WaitGroup
-	var caughtUp atomic.Bool
-	if d.Jobs > 1 {
-		ahead.Go(func() {
-			for i := len(reached.Faults) - 1; i >= 0 && !caughtUp.Load(); i-- {
-				d.weigh(reached.Faults[i])
-			}
-		})
-	}
+	var spare conc.WaitGroup
+	defer spare.Wait()
+	stop := ahead(&spare, d.Jobs, slices.Backward(reached.Faults), func(f *link.Fault) { d.weigh(f) })
 	d.attribute(d.reach, nil)
-	caughtUp.Store(true)
-	ahead.Wait()
+	stop()
 	for _, source := range d.otherOrders() {
 		if ctx.Err() != nil {
 			break
@@ -100,8 +96,25 @@ func newDiagnosis(ctx context.Context, cs *Contests, reached *reach.Graph, setti
 		if hasError(d.ofConflict[c]) {
 			d.errors++
 		}
+		d.fixes[c] = sync.OnceValues(func() (*model.Fix, []string) { return d.fix(c) })
 	}
 	return d
+}
+
+// ahead lets a spare goroutine, if there is one, do work whose results are remembered. Once stopped, it takes no further item.
+func ahead[T any](spare *conc.WaitGroup, jobs int, items iter.Seq2[int, T], work func(T)) (stop func()) {
+	var stopped atomic.Bool
+	if jobs > 1 {
+		spare.Go(func() {
+			for _, item := range items {
+				if stopped.Load() {
+					return
+				}
+				work(item)
+			}
+		})
+	}
+	return func() { stopped.Store(true) }
 }
 
 // mayBringNews is false for an order that fails only as the ones before it do.
