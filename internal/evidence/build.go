@@ -85,7 +85,7 @@ func (b *build) complete(c model.Coordinates, p *pom.Project) *pom.Project {
 	if p == nil {
 		return merged
 	}
-	merged.Licensed = p.Licensed
+	merged.Licensed, merged.Managed = p.Licensed, p.Managed
 	for _, d := range p.Dependencies {
 		at := slices.IndexFunc(merged.Dependencies, func(other pom.Dependency) bool {
 			return moduleOf(other.Coordinates) == moduleOf(d.Coordinates) && other.Classifier == d.Classifier

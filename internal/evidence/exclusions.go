@@ -22,6 +22,14 @@ func (e *Evidence) excluder(absent model.Coordinates) (by string, excluded bool)
 func (e *Evidence) findExclusions() map[model.Coordinates]string {
 	excluders, reached := map[model.Coordinates]string{}, map[model.Coordinates]bool{}
 	var queue []*need
+	managed := map[model.Coordinates][]model.Coordinates{}
+	for _, l := range e.present().libraries {
+		if p := l.project(); p != nil && e.isApplication(l) {
+			for _, d := range p.Managed {
+				managed[moduleOf(d.Coordinates)] = append(managed[moduleOf(d.Coordinates)], d.Exclusions...)
+			}
+		}
+	}
 	add := func(dependencies []pom.Dependency, by string, through *need) {
 		for _, d := range dependencies {
 			module := moduleOf(d.Coordinates)
@@ -37,7 +45,7 @@ func (e *Evidence) findExclusions() map[model.Coordinates]string {
 			reached[module] = true
 			delete(excluders, module)
 			// A step of its own puts the user's exclusions down to the user.
-			users := &need{Dependency: pom.Dependency{Exclusions: e.build.below[module]}, through: through}
+			users := &need{Dependency: pom.Dependency{Exclusions: slices.Concat(e.build.below[module], managed[module])}, through: through}
 			queue = append(queue, &need{Dependency: d, by: by, through: users})
 		}
 	}

@@ -127,3 +127,13 @@ func TestAMainClassInNoPackage(t *testing.T) {
 		}
 	}
 }
+
+func TestManagedExclusionsOfTheApplicationHoldAtAnyDepth(t *testing.T) {
+	for managed, want := range map[string]string{web.id: "excluded: the build excludes org.plum:tokens", json1.id: "differs: absent"} {
+		app := library("net.shop:shop:1").with(classgen.New("net/shop/Main").Main()).declaring(on("com.acme:starter:1"))
+		app.xml += "<dependencyManagement><dependencies>" + on(managed, excluding("org.plum", "*")) + "</dependencies></dependencyManagement>"
+		inputs := copies(t, app, library("com.acme:starter:1", "a/A").declaring(on(web.id)), web.declaring(on(tokens.id)))
+		d := deploy(t, cldoctor.Options{Inputs: inputs, Entries: []string{"net.shop.Main"}}, nil, evidence.None)
+		expect(t, d.judge(caller, "org/plum/tokens/Token"), want)
+	}
+}

@@ -70,6 +70,8 @@ func decode(data []byte, document any) error {
 // Project is a POM with all that it inherits and imports.
 type Project struct {
 	Dependencies []Dependency
+	// Managed are the managed dependencies that have exclusions. In an application these hold at any depth.
+	Managed []Dependency
 	// Licensed says that the POM itself names a licence, as those of published libraries do.
 	Licensed bool
 	// Complete says that every parent was found. A missing one may have set a scope.
@@ -133,6 +135,11 @@ func (f *File) Resolve(find Finder) *Project {
 			project.Unnamed = true
 		} else {
 			project.Dependencies = append(project.Dependencies, convert(d))
+		}
+	}
+	for _, d := range p.DependencyManagement.Dependencies {
+		if len(d.Exclusions) > 0 {
+			project.Managed = append(project.Managed, convert(d))
 		}
 	}
 	return project
