@@ -9,7 +9,7 @@ import (
 
 // The first collections of a run would free little, so a short one is spared them. From then on the
 // heap may double between two, but a large one grows by mostGarbage or by leastGrowth percent. GOGC overrides all that.
-const firstCollection, mostGarbage, leastGrowth = 128 << 20, 256 << 20, 35
+const firstCollection, mostGarbage, leastGrowth = 128 << 20, 128 << 20, 25
 
 // collector has the process's settings of the garbage collector.
 type collector struct {
