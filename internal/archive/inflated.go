@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/cldoctor/cldoctor/internal/format/inflate"
 	"github.com/cldoctor/cldoctor/internal/format/zipdir"
@@ -90,7 +90,7 @@ type page struct {
 
 func (a *Archive) readPages(stream io.Reader, size int64, name string) (_ io.ReaderAt, kept int64, _ error) {
 	const checkEvery = 8 << 20
-	p, plain, previous, packed := &pages{}, make([]byte, pageSize), make([]byte, pageSize), make([]byte, s2.MaxEncodedLen(pageSize))
+	p, plain, previous, packed := &pages{}, make([]byte, pageSize), make([]byte, pageSize), make([]byte, snappy.MaxEncodedLen(pageSize))
 	for checked := int64(0); size > 0; size -= pageSize {
 		if kept > checked {
 			if err := memory.Take(a.opener.ctx, 2*checkEvery, func() string { return name }, func() { checked += checkEvery }); err != nil {
@@ -106,7 +106,7 @@ func (a *Archive) readPages(stream io.Reader, size int64, name string) (_ io.Rea
 			continue
 		}
 		next := &page{data: plain}
-		if small := s2.Encode(packed, plain); len(small) < len(plain)/8 {
+		if small := snappy.Encode(packed, plain); len(small) < len(plain)/8 {
 			next = &page{small, true}
 		}
 		next.data = bytes.Clone(next.data)
@@ -137,7 +137,7 @@ func (p *pages) copyFrom(from *page, offset int, into []byte) int {
 		defer p.mu.Unlock()
 		if p.current != from {
 			p.current = from
-			p.decoded, _ = s2.Decode(p.decoded, data) // readPages encoded it
+			p.decoded, _ = snappy.Decode(p.decoded, data) // readPages encoded it
 		}
 		data = p.decoded
 	}

@@ -65,7 +65,7 @@ func NewOpener(ctx context.Context, options Options) *Opener {
 		if options.CacheDir == "" {
 			return nil
 		}
-		return cache.Open(options.CacheDir, cache.DefaultSize)
+		return cache.Open(ctx, options.CacheDir, cache.DefaultSize)
 	})
 	return &Opener{ctx: ctx, options: options, cache: store, problems: map[string]string{}}
 }

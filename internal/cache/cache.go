@@ -9,6 +9,7 @@ package cache
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/hex"
 	"fmt"
 	"hash"
@@ -27,6 +28,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"github.com/zeebo/blake3"
 
+	"github.com/cldoctor/cldoctor/internal/memory"
 	"github.com/cldoctor/cldoctor/internal/outline"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -52,6 +54,7 @@ func (k Key) folder() byte { return k[0] / (256 / folders) }
 
 // Cache is a directory of entries. It is safe for concurrent use, by many processes.
 type Cache struct {
+	ctx        context.Context // has the budget that mapped entries count toward
 	dir        string
 	folderSize int64
 	program    []byte
@@ -61,12 +64,12 @@ type Cache struct {
 
 // Open returns the cache of at most size bytes under dir, which need not exist
 // yet. It is nil if the running program cannot be identified.
-func Open(dir string, size int64) *Cache {
+func Open(ctx context.Context, dir string, size int64) *Cache {
 	program := programIdentity()
 	if program == nil {
 		return nil
 	}
-	return &Cache{dir: filepath.Join(dir, "classes"), folderSize: size / folders, program: program}
+	return &Cache{ctx: ctx, dir: filepath.Join(dir, "classes"), folderSize: size / folders, program: program}
 }
 
 // programIdentity changes whenever the parser or the layout of its output could.
@@ -158,11 +161,18 @@ func (c *Cache) read(key Key) (payload []byte, release func()) {
 		return nil, release
 	}
 	defer file.Close()
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
+	unreserve, hasRoom := memory.Reserve(c.ctx, info.Size())
+	if !hasRoom {
 		return nil, release
 	}
-	release = func() { _ = data.Unmap() }
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, unreserve
+	}
+	release = func() {
+		_ = data.Unmap()
+		unreserve()
+	}
 	end, sum := max(0, len(data)-crc32.Size), checksum(key)
 	if _, _ = sum.Write(data[:end]); !bytes.Equal(data[end:], sum.Sum(nil)) {
 		return nil, release

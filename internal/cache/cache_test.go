@@ -58,7 +58,7 @@ func (c *Cache) get(key Key) []*model.Class {
 }
 
 func TestKeepsEveryFact(t *testing.T) {
-	cache, classes := Open(t.TempDir(), DefaultSize), parsed(t)
+	cache, classes := Open(t.Context(), t.TempDir(), DefaultSize), parsed(t)
 	want := outlined(classes)
 	cache.Put(Key{1}, classes, want)
 	if got := cache.get(Key{1}); !reflect.DeepEqual(got, classes) {
@@ -76,7 +76,7 @@ func TestKeepsEveryFact(t *testing.T) {
 }
 
 func TestADamagedEntryIsAMiss(t *testing.T) {
-	cache, key := Open(t.TempDir(), DefaultSize), Key{1}
+	cache, key := Open(t.Context(), t.TempDir(), DefaultSize), Key{1}
 	cache.put(key, parsed(t))
 	sound, err := os.ReadFile(cache.path(key))
 	check(t, err)
@@ -101,7 +101,7 @@ func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			cache := Open(dir, DefaultSize)
+			cache := Open(t.Context(), dir, DefaultSize)
 			for range 20 {
 				if cache.put(Key{1}, classes); !reflect.DeepEqual(cache.get(Key{1}), classes) {
 					t.Error("the entry is missing or differs")
@@ -113,7 +113,7 @@ func TestReadersNeverSeeHalfAnEntry(t *testing.T) {
 }
 
 func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
-	cache, classes := Open(t.TempDir(), 2*leastCharge*folders), parsed(t)
+	cache, classes := Open(t.Context(), t.TempDir(), 2*leastCharge*folders), parsed(t)
 	for i := range byte(4) {
 		cache.put(Key{i}, classes)
 		written := time.Now().Add(time.Duration(int(i)-10) * useResolution)
@@ -137,7 +137,7 @@ func TestTrimKeepsWhatWasUsedLast(t *testing.T) {
 func TestAFolderThatCannotBeMadeOnlyCostsTime(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	check(t, os.WriteFile(file, nil, fs.ModePerm))
-	cache := Open(file, DefaultSize)
+	cache := Open(t.Context(), file, DefaultSize)
 	cache.put(Key{1}, parsed(t))
 	if cache.Trim(); cache.get(Key{1}) != nil {
 		t.Error("an entry came from nowhere")

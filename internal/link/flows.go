@@ -228,7 +228,7 @@ func (w *flows) first(s slot) *class {
 func (w *flows) feeding(start slot) []slot {
 	slots := []slot{start}
 	w.walks++
-	for i := 0; i < len(slots); i++ { //nolint:intrange // the loop adds to it
+	for i := 0; i < len(slots); i++ {
 		for _, g := range [...]*flowGraph{w.earlier, w.flowGraph} {
 			if g == nil || g.junctions[slots[i]] == nil {
 				continue

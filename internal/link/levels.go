@@ -126,10 +126,11 @@ func (d *platformDiff) differs(name model.Name) bool {
 	if name == 0 || !d.seen.Add(name) {
 		return d.different.Has(name)
 	}
-	pkg, differs := name.Package(), false
+	pkg := name.Package()
 	if pkg == d.foreign && pkg != 0 {
 		return false
 	}
+	var differs bool
 	if d.a.Locate(name) == model.NoTier && d.b.Locate(name) == model.NoTier {
 		_, inA := d.a.Package(pkg)
 		_, inB := d.b.Package(pkg)

@@ -53,14 +53,15 @@ func Refusal(ctx context.Context) error {
 type budget struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	// space bounds all that the runtime has ever mapped, as it unmaps nothing. It is none without a ulimit.
-	space limit
 	// collector is nil unless the budget is that of the process.
 	collector *collector
 
-	mu      sync.Mutex
-	limit   limit
-	settled bool
+	mu sync.Mutex
+	// space bounds all that the runtime has ever mapped, as it unmaps nothing. It is none without a ulimit.
+	space limit
+	// limit is the least of that and of what was asked for.
+	limit, asked limit
+	settled      bool
 }
 
 type key struct{}
@@ -80,7 +81,7 @@ func (b *budget) start(ctx context.Context) (context.Context, context.CancelFunc
 // start of a main function: under a ulimit it may start the program again, and replace os.Stderr.
 func Govern(ctx context.Context) (context.Context, context.CancelFunc) {
 	b := &budget{space: addressSpace(), limit: allowed()}
-	b.collector = newCollector() // after GOMEMLIMIT was read
+	b.collector = newCollector()
 	b.resize(b.limit)
 	ctx, cancel := b.start(ctx)
 	return ctx, func() {
@@ -105,8 +106,38 @@ func Within(ctx context.Context, bytes int64) (context.Context, context.CancelFu
 func (b *budget) resize(l limit) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.limit = least(l, b.space)
+	b.asked = l
+	b.apply()
+}
+
+// apply needs the lock.
+func (b *budget) apply() {
+	b.limit = least(b.asked, b.space)
 	b.collector.keepTo(b.limit.percent(collectAt))
+}
+
+// Reserve takes the addresses for a mapped file out of what a ulimit leaves, until release. It reports whether there are so many.
+func Reserve(ctx context.Context, bytes int64) (release func(), ok bool) {
+	b := budgetOf(ctx)
+	if b == nil {
+		return func() {}, true
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.space == none {
+		return func() {}, true
+	}
+	if measure().mapped+bytes > b.space.percent(refuseAt) {
+		return nil, false
+	}
+	b.space.bytes -= bytes
+	b.apply()
+	return func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.space.bytes += bytes
+		b.apply()
+	}, true
 }
 
 // Bytes returns the size of the context's budget, which is vast if there is none.

@@ -70,20 +70,34 @@ func TestAnOutputThatHasBegunIsFinished(t *testing.T) {
 func TestTheCollectorFollowsTheBudget(t *testing.T) {
 	t.Setenv("GOGC", "")
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(400 * megabyte)) // as GOMEMLIMIT does
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(480 * megabyte)) // as GOMEMLIMIT does
 	ctx, stop := Govern(t.Context())
 	defer stop()
-	if l := budgetOf(ctx).limit; l != (limit{400 * megabyte, "GOMEMLIMIT"}) {
-		t.Errorf("the budget is %v", l)
-	}
+	ctx, _ = Within(ctx, 400*megabyte)
 	for debug.SetMemoryLimit(-1) == firstCollection {
 		runtime.GC()
 	}
 	if got := debug.SetMemoryLimit(-1) / megabyte; got < 300 || got >= 400 {
 		t.Errorf("after the first collection it keeps to %d MB", got)
 	}
-	ctx, _ = Within(ctx, 500*megabyte)
-	if got := debug.SetMemoryLimit(-1) / megabyte; got < 400 || got >= 500 || Bytes(ctx) != 500*megabyte {
-		t.Errorf("with the flag it keeps to %d MB", got)
+	ctx, _ = Within(ctx, 900*megabyte)
+	if got := debug.SetMemoryLimit(-1) / megabyte; got != 480 || Bytes(ctx) != 900*megabyte {
+		t.Errorf("with a budget above GOMEMLIMIT it keeps to %d MB", got)
+	}
+
+	space := measure().mapped + 800*megabyte
+	budgetOf(ctx).mu.Lock()
+	budgetOf(ctx).space = limit{space, "a ulimit"}
+	budgetOf(ctx).mu.Unlock()
+	ctx, _ = Within(ctx, 2*space)
+	if _, ok := Reserve(ctx, space); ok {
+		t.Error("a file took all addresses")
+	}
+	release, ok := Reserve(ctx, 100*megabyte)
+	if !ok || Bytes(ctx) != space-100*megabyte {
+		t.Fatalf("a mapped file leaves %d of %d bytes", Bytes(ctx), space)
+	}
+	if release(); Bytes(ctx) != space {
+		t.Errorf("it gave back %d of %d bytes", Bytes(ctx), space)
 	}
 }

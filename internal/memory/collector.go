@@ -13,17 +13,18 @@ const firstCollection, mostGarbage, leastGrowth = 128 << 20, 128 << 20, 25
 
 // collector has the process's settings of the garbage collector.
 type collector struct {
-	mu    sync.Mutex
-	limit int64
+	mu sync.Mutex
+	// hint is GOMEMLIMIT, which may make it work harder but ends no run.
+	limit, hint int64
 	// waiting says that the first collection is still put off.
 	waiting, stopped bool
 	growth           int
 }
 
 func newCollector() *collector {
-	c := &collector{limit: debug.SetMemoryLimit(-1), waiting: os.Getenv("GOGC") == ""}
+	c := &collector{hint: debug.SetMemoryLimit(-1), waiting: os.Getenv("GOGC") == ""}
 	if c.waiting {
-		c.keepTo(c.limit)
+		c.keepTo(c.hint)
 		debug.SetGCPercent(-1)
 		c.await()
 	}
@@ -60,6 +61,7 @@ func (c *collector) stop() {
 func (c *collector) keepTo(bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	bytes = min(bytes, c.hint)
 	if c.limit = bytes; c.waiting {
 		bytes = min(bytes, firstCollection)
 	}

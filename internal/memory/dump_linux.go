@@ -31,7 +31,7 @@ func filterDump(refusal error) {
 }
 
 // runtimeStderr keeps the collector from closing descriptor 2.
-var runtimeStderr *os.File
+var runtimeStderr *os.File //nolint:unused // being reachable is its use
 
 // beFilter does not return in the process that filterDump starts.
 func beFilter() {

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"math"
-	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -24,9 +23,9 @@ func least(a, b limit) limit {
 	return a
 }
 
-// allowed is the least of what the machine, the cgroup and GOMEMLIMIT give.
+// allowed is the least of what the machine and the cgroup give.
 func allowed() limit {
-	l := least(none, limit{debug.SetMemoryLimit(-1), "GOMEMLIMIT"})
+	l := none
 	if bytes, err := memlimit.FromSystem(); err == nil {
 		l = least(l, limit{int64(min(bytes, math.MaxInt64)), "the machine's memory"})
 	}

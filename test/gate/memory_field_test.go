@@ -16,4 +16,8 @@ func TestSparkPassesInTwoGigabytes(t *testing.T) {
 		args = append(args, "--entry=org.apache.spark.deploy."+class)
 	}
 	expect(t, under(t, twoGigabytes, t.TempDir(), args...), 0, `"complete": true`)
+	args = append(args, "--no-cache=false", "--cache-dir", t.TempDir())
+	for range 2 { // the first fills the cache
+		expect(t, under(t, twoGigabytes, t.TempDir(), args...), 0, `"complete": true`)
+	}
 }

@@ -36,7 +36,7 @@ func TestLargeInputsThatNeedLittleMemoryPass(t *testing.T) {
 func TestAnInputPastTheBudgetIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	classgen.WriteJar(t, filepath.Join(dir, "a.jar"), classgen.New("p.A"), classgen.Zeros("META-INF/services/p.A", 1000))
-	for setting, follows := range map[string]string{twoGigabytes: "ulimit -v", "ulimit -d 1000000": "ulimit -d", "export GOMEMLIMIT=500MiB": "GOMEMLIMIT"} {
+	for setting, follows := range map[string]string{twoGigabytes: "ulimit -v", "ulimit -d 1000000": "ulimit -d"} {
 		expect(t, under(t, setting, dir, "a.jar", "--fail-on=never"), 2, "a.jar!/META-INF/services/p.A", "--max-memory", follows)
 	}
 }
@@ -57,5 +57,5 @@ func TestARunPastTheBudgetWritesNoReport(t *testing.T) {
 	if files, _ := os.ReadDir(dir); result.Stdout != "" || len(files) != 1 {
 		t.Errorf("it wrote %v and %.200q", files, result.Stdout)
 	}
-	expect(t, under(t, "export GOMEMLIMIT=30MiB", dir, "a.jar", "--fail-on=never", "--max-memory=1G"), 0)
+	expect(t, under(t, "export GOMEMLIMIT=30MiB", dir, "a.jar", "--fail-on=never"), 0)
 }

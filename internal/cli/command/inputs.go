@@ -52,7 +52,7 @@ func addInputFlags(cmd *cobra.Command) *inputFlags {
 	f.IntVarP(&in.Jobs, "jobs", "j", 0, "use `N` processors (default: all)")
 	f.BoolVar(&in.noCache, "no-cache", false, "neither read nor write the cache of parsed archives")
 	f.StringVar(&in.CacheDir, "cache-dir", "", "`DIR` of that cache (default: cldoctor in the user's cache folder)")
-	f.Var((*byteSize)(&in.MaxMemory), "max-memory", "limit on the `SIZE` of the run's memory (default: what the machine, the cgroup, ulimit and GOMEMLIMIT allow)")
+	f.Var((*byteSize)(&in.MaxMemory), "max-memory", "limit on the `SIZE` of the run's memory (default: what the machine, the cgroup and ulimit allow)")
 	f.Var((*byteSize)(&in.Limits.EntrySize), "max-entry-size", "limit on the inflated `SIZE` of one entry")
 	f.Var((*byteSize)(&in.Limits.TotalSize), "max-total-size", "limit on the inflated `SIZE` of one archive")
 	f.IntVar(&in.Limits.Depth, "max-depth", in.Limits.Depth, "limit of `N` archives around a nested one")
