@@ -146,7 +146,7 @@ func (w *flows) checkFlow(c cast, flow code.Flow, s *scope, expected *class) (f 
 	}
 	for _, from := range slots {
 		for o := range w.objectsAt(from, c.to) {
-			if !meet(o) {
+			if w.mayCross(from, o.from, c.from) && !meet(o) {
 				return f
 			}
 		}
@@ -155,4 +155,12 @@ func (w *flows) checkFlow(c cast, flow code.Flow, s *scope, expected *class) (f 
 		f.Doubtful = !certain
 	}
 	return f
+}
+
+// mayCross is false for two unrelated loaders that merely use the same class of the platform, as all code uses some Map.
+// A static method may give both the same one, such as the system properties.
+func (w *flows) mayCross(via slot, from, to *class) bool {
+	a, b := w.spaces[from.space].loader, w.spaces[to.space].loader
+	isGlobal := via.param == methodResult && via.owner.Methods[via.at].Access.Has(model.Static)
+	return !via.owner.OnPlatform() || isGlobal || a.Sees(b) || b.Sees(a)
 }
