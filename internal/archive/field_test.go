@@ -12,6 +12,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/cldoctor/cldoctor/internal/archive"
+	"github.com/cldoctor/cldoctor/internal/code"
 	"github.com/cldoctor/cldoctor/internal/testkit"
 	"github.com/cldoctor/cldoctor/model"
 )
@@ -40,14 +41,27 @@ func TestSparkParsesAlikeFromTheCache(t *testing.T) {
 			check(t, err)
 			got, err := cached[i].Content.Class(index)
 			check(t, err)
-			if index > 0 && got.Code != nil && want.Code != nil {
-				got.Code.Pool = want.Code.Pool // too large to compare for every class
-			}
-			if !reflect.DeepEqual(got, want) {
+			if !reflect.DeepEqual(withOwnPool(got), withOwnPool(want)) {
 				t.Fatalf("%s: the cache gives another %s", s.Name, name)
 			}
 		}
 	}
+}
+
+// withOwnPool gives a class just the references that it uses, as a cached pool lacks those of classes not yet read.
+func withOwnPool(c *model.Class) model.Class {
+	class := *c
+	if c.Code != nil {
+		body := *c.Code
+		body.Pool, class.Code = new(code.Pool), &body
+		for _, use := range body.Uses {
+			body.Pool.Refs = append(body.Pool.Refs, c.Code.Pool.Refs[use.Ref])
+		}
+		for _, flow := range body.Flows {
+			body.Pool.Refs = append(body.Pool.Refs, c.Code.Pool.Refs[flow.Via])
+		}
+	}
+	return class
 }
 
 // BenchmarkSpark is for profiles. Run it once in a process, as names stay interned.
