@@ -116,6 +116,22 @@ func TestAHealthyApplicationFitsOneScreen(t *testing.T) {
 	}
 }
 
+func TestManyWarningsAboutUnreachedCodeTakeALineEach(t *testing.T) {
+	for _, c := range []struct {
+		warnings  int
+		certainty model.Certainty
+		full      int
+	}{{4, model.Unreached, 0}, {3, model.Unreached, 3}, {4, model.Possible, 3}} {
+		r := sampleReport()
+		finding := r.Findings[0]
+		finding.Severity, finding.Failures = model.Warning, []model.Failure{{Throws: "NoSuchMethodError", Class: "p.A", Certainty: c.certainty}}
+		r.Findings = slices.Repeat([]model.Finding{finding}, c.warnings)
+		if text := render(t, "text", r, Options{}); strings.Count(text, "  throws ") != c.full || strings.Count(text, "warning[") != c.warnings {
+			t.Errorf("%+v:\n%s", c, text)
+		}
+	}
+}
+
 func TestWindowsPathsAreShortenedToo(t *testing.T) {
 	const path = `C:\Users\someone\.m2\repository\org\hamcrest\hamcrest-core\1.3\hamcrest-core-1.3.jar`
 	e := newExplainer(&model.Report{Sources: map[string]model.SourceInfo{path: {}}}, false)

@@ -158,12 +158,13 @@ func newDigest(r *model.Report, o Options) digest {
 		}
 	}
 	fewNotes := r.Count(model.Note) <= briefNotes
-	notesShown := 0
+	crowded, notesShown := r.Count(model.Warning) > fullWarnings, 0
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		foldable := f.Severity == model.Note && !o.Notes
+		isRemote := crowded && f.Severity == model.Warning && isUnreached(f)
 		switch {
-		case o.All, f.Severity == model.Error && len(d.full) < fullErrors, !foldable && len(d.full) < fullWarnings:
+		case o.All, f.Severity == model.Error && len(d.full) < fullErrors, !foldable && !isRemote && len(d.full) < fullWarnings:
 			d.full = append(d.full, f)
 		case !foldable && len(d.brief) < briefFindings:
 			d.brief = append(d.brief, f)
@@ -175,6 +176,11 @@ func newDigest(r *model.Report, o Options) digest {
 		}
 	}
 	return d
+}
+
+// isUnreached reports whether a finding is only about code that no root leads to.
+func isUnreached(f *model.Finding) bool {
+	return len(f.Failures) > 0 && !slices.ContainsFunc(f.Failures, func(failure model.Failure) bool { return failure.Reachable || failure.Certainty == model.Possible })
 }
 
 func (d *digest) fold(f *model.Finding) {

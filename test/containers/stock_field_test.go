@@ -57,7 +57,7 @@ func TestStockBootApplicationIsQuiet(t *testing.T) {
 			wantThrown(t, java(t).Run(t, target, "-jar", name, "--server.port=-1"), "Started Shop")
 			gate := "--fail-on=warning"
 			if test.version == "2.7.18" {
-				gate = "--fail-on=error" // it has a class for a newer SnakeYAML than it ships, which is a warning
+				gate = "--fail-on=error" // it has unreached code for a newer SnakeYAML and for what Java 11 removed
 			}
 			wantQuiet(t, target, name, gate)
 			if test.packaging == "war" {
