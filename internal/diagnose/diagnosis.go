@@ -54,6 +54,7 @@ type diagnosis struct {
 	errors       int
 	trials       func() *reach.Trials
 	fixes        map[*Conflict]func() (*model.Fix, []string)
+	retracing    sync.Mutex
 	keptTrials   sync.Map
 
 	poms func() []embeddedPOM

@@ -13,6 +13,9 @@ import (
 // mostRetraced bounds the nodes of all the call graphs that are built again for conflicts which throw nothing.
 const mostRetraced = 1 << 21
 
+// Graphs of more than largeGraph nodes are built again one at a time, or memory would grow with the cores.
+const largeGraph = 1 << 17
+
 // Where more than fewErrors conflicts throw, mostForExamples bounds those that are built only to
 // choose the example for an objection, to a change that linking alone refutes.
 const fewErrors, mostForExamples = 8, 1 << 16
@@ -58,6 +61,10 @@ func (d *diagnosis) tryOnce(steps []model.Change) *trial {
 }
 
 func (d *diagnosis) retrace(t *link.Trial) retracing {
+	if d.reach.Size() > largeGraph {
+		d.retracing.Lock()
+		defer d.retracing.Unlock()
+	}
 	changed := d.reach.On(t.Survey())
 	r := retracing{faults: changed.Faults, reachable: map[*link.Fault]bool{}}
 	var others []*link.Fault

@@ -206,10 +206,8 @@ func (b *budget) look() {
 	if b.settled || u.used <= b.limit.percent(refuseAt) && u.mapped <= b.space.bytes {
 		return
 	}
-	if debug.SetMemoryLimit(-1) > b.limit.bytes { // the collector knows nothing of this budget
-		if u.used <= b.limit.percent(collectAt) {
-			return
-		}
+	// The collector may know nothing of this budget, and what it last found live may have died since.
+	if debug.SetMemoryLimit(-1) > b.limit.bytes && u.used > b.limit.percent(collectAt) || u.live > b.limit.percent(refuseAt) {
 		runtime.GC()
 		u = measure()
 	}

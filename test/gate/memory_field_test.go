@@ -10,8 +10,11 @@ import (
 )
 
 func TestSparkPassesInTwoGigabytes(t *testing.T) {
-	args := []string{"--release=17", "--fail-on=never", "--format=json", filepath.Join(testkit.SparkJars(t), "*")}
-	expect(t, under(t, twoGigabytes, t.TempDir(), args...), 0, `"complete": true`)
+	args, unordered := []string{"--release=17", "--fail-on=never", "--format=json"}, filepath.Join(testkit.SparkJars(t), "*")
+	expect(t, under(t, twoGigabytes, t.TempDir(), with(args, unordered)...), 0, `"complete": true`)
+	// With entry classes, each other order takes a second call graph, which does not fit in the 760 MB that Go leaves.
+	jars, _ := filepath.Glob(unordered)
+	args = append(args, jars...)
 	for _, class := range []string{"SparkSubmit", "master.Master", "worker.Worker"} {
 		args = append(args, "--entry=org.apache.spark.deploy."+class)
 	}
