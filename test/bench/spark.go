@@ -80,12 +80,12 @@ func renameMethod(from, to string, edit int) {
 	in, file := must(zip.OpenReader(from)), must(os.Create(to))
 	out := zip.NewWriter(file)
 	for _, entry := range in.File {
-		if entry.Name != class {
+		if entry.Name == class {
+			data := must(fs.ReadFile(in, class))
+			must(must(out.Create(class)).Write(bytes.ReplaceAll(data, []byte(method), fmt.Appendf(nil, "m%0*d", len(method)-1, edit))))
+		} else if !entry.Mode().IsDir() {
 			mustDo(out.Copy(entry))
-			continue
 		}
-		data := must(fs.ReadFile(in, class))
-		must(must(out.Create(class)).Write(bytes.ReplaceAll(data, []byte(method), fmt.Appendf(nil, "m%0*d", len(method)-1, edit))))
 	}
 	mustDo(errors.Join(out.Close(), file.Close(), in.Close()))
 }
