@@ -39,7 +39,7 @@ func (b bench) checkShape(shape growth.Shape, size int) (cost, float64) {
 	dir := must(os.MkdirTemp(b.work, "growth"))
 	defer os.RemoveAll(dir)
 	options, report := must(shape(dir, size)), dir+"/report.json"
-	args := []string{"--no-cache", "--release=17", "--format=json", "--output=" + report}
+	args := []string{"--no-cache", "--release=17", "--output=json=" + report}
 	if options.Config != "" {
 		args = append(args, "--config="+options.Config)
 	} else {
