@@ -13,7 +13,7 @@ func TestSparkPassesInTwoGigabytes(t *testing.T) {
 	args, unordered := []string{"--release=17", "--fail-on=never", "--format=json"}, filepath.Join(testkit.SparkJars(t), "*")
 	expect(t, under(t, twoGigabytes, t.TempDir(), with(args, unordered)...), 0, `"complete": true`)
 	// With entry classes, each other order takes a second call graph, which does not fit in the 760 MB that Go leaves.
-	jars, _ := filepath.Glob(unordered)
+	jars, _ := filepath.Glob(unordered + ".jar")
 	args = append(args, jars...)
 	for _, class := range []string{"SparkSubmit", "master.Master", "worker.Worker"} {
 		args = append(args, "--entry=org.apache.spark.deploy."+class)
